@@ -1,0 +1,33 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+cmake_minimum_required(VERSION 3.24)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type")
+endif()
+include(cmake/Architectures.cmake)
+project(gr-cuda VERSION 0.1.0 LANGUAGES C CXX CUDA)
+
+option(ENABLE_DISPLAY "Build the Vulkan displays" ON)
+option(ENABLE_PYTHON "Build the Python module" ON)
+option(ENABLE_TESTS "Build the tests" ON)
+option(ENABLE_WERROR "Treat warnings as errors" OFF)
+set(SANITIZE "" CACHE STRING "Sanitizers for host code: address;undefined or thread")
+
+include(GNUInstallDirs)
+set(ENABLE_TESTING OFF) # or GNU Radio's package asks for Boost.Test
+find_package(Gnuradio 3.10.5 REQUIRED COMPONENTS blocks filter fft analog)
+find_package(CUDAToolkit 12 REQUIRED)
+find_package(Threads REQUIRED)
+include(cmake/BuildSettings.cmake)
+
+if(ENABLE_TESTS)
+    enable_testing()
+    include(cmake/Testing.cmake)
+endif()
+
+add_subdirectory(lib)
+add_subdirectory(apps)
+if(ENABLE_PYTHON)
+    add_subdirectory(python/cuda)
+endif()
+include(cmake/Package.cmake)

@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <boost/program_options.hpp>
+
+#include <functional>
+#include <iostream>
+
+namespace gr::cuda::apps {
+
+namespace po = boost::program_options;
+
+/*!
+ * An app's main(): parses the arguments into \p options, answers --help, runs \p body,
+ * and turns any failure into one line and an exit status (2 for bad usage, else 1).
+ */
+inline int run_main(int argc,
+                    char** argv,
+                    const char* name,
+                    const char* summary,
+                    po::options_description& options,
+                    const std::function<int()>& body)
+{
+    try {
+        options.add_options()("help,h", "show this help");
+        po::variables_map given;
+        const po::positional_options_description none;
+        po::store(po::command_line_parser(argc, argv).options(options).positional(none).run(), given);
+        if (given.count("help") != 0) {
+            std::cout << "usage: " << name << " [options]\n\n" << summary << "\n\n" << options;
+            return 0;
+        }
+        po::notify(given);
+        return body();
+    } catch (const po::error& cause) {
+        std::cerr << name << ": " << cause.what() << " (see --help)\n";
+        return 2;
+    } catch (const std::exception& cause) {
+        std::cerr << name << ": " << cause.what() << "\n";
+        return 1;
+    }
+}
+
+} // namespace gr::cuda::apps

@@ -1,0 +1,32 @@
+# Compiler flags, and a build tree that is laid out like an installation.
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CUDA_STANDARD 17)
+set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+set(host_flags -Wall -Wextra)
+if(ENABLE_WERROR)
+    list(APPEND host_flags -Werror)
+    add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>)
+endif()
+foreach(sanitizer IN LISTS SANITIZE)
+    list(APPEND host_flags -fsanitize=${sanitizer} -fno-sanitize-recover=all -g1)
+    add_link_options(-fsanitize=${sanitizer})
+endforeach()
+foreach(flag IN LISTS host_flags)
+    add_compile_options($<IF:$<COMPILE_LANGUAGE:CUDA>,-Xcompiler=${flag},${flag}>)
+endforeach()
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
+# Installs a target in `folder`, from where it finds our libraries in any prefix.
+function(install_relocatable target folder)
+    cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX} OUTPUT_VARIABLE from)
+    file(RELATIVE_PATH to_libraries ${from} ${CMAKE_INSTALL_FULL_LIBDIR})
+    set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/${to_libraries}")
+    install(TARGETS ${target} ${ARGN} DESTINATION ${folder})
+endfunction()

@@ -1,0 +1,35 @@
+# The conda-forge stack: GNU Radio 3.10.12 with its own compiler and nvcc.
+name: gr-cuda
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - gnuradio-core=3.10.12
+  - gxx_linux-64=14
+  - cuda-version=13.0
+  - cuda-nvcc
+  - cuda-cudart-dev
+  - cuda-driver-dev
+  - cuda-nvtx-dev
+  - libcufft-dev
+  - libcurand-dev
+  - cuda-nvrtc-dev
+  - cmake
+  - ninja
+  - pkg-config
+  - pybind11
+  - libboost-devel=1.90
+  - gtest
+  - pytest
+  - libvulkan-headers
+  - libvulkan-loader
+  - glslang
+  - glfw
+  - mesa-lavapipe
+  - vulkan-validation-layers
+  - libegl
+  - xorg-libxext
+  - libpng
+  - zlib
+  - freetype
+  - font-ttf-dejavu-sans-mono

@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <gnuradio/cuda/api.h>
+
+#include <stdexcept>
+
+namespace gr::cuda {
+
+//! A failure of the GPU, its driver, the system or a running block.
+class CUDA_API error : public std::runtime_error
+{
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/*!
+ * \brief Throws the first failure of a running block since the last call, if any.
+ *
+ * A failure ends its flowgraph, but GNU Radio's `run()` and `wait()` return as if all
+ * had gone well. Call this after them.
+ */
+CUDA_API void check_errors();
+
+} // namespace gr::cuda

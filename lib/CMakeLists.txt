@@ -1,0 +1,83 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+add_library(gnuradio-cuda SHARED
+    runtime/backend.cc
+    runtime/check.cc
+    runtime/cpu_backend.cc
+    runtime/cpu_queue.cc
+    runtime/cuda_backend.cc
+    runtime/driver_api.cc
+    runtime/failures.cc
+    runtime/gpu_probe.cc
+    runtime/settings.cc
+    memory/device_vmm_ring.cc
+    memory/host_mmap_ring.cc
+    memory/ring.cc
+    dsp/circle_count.cu
+    dsp/noise.cu
+    dsp/pointwise.cu
+    buffer/block.cc
+    buffer/block_thread.cc
+    buffer/buffer_state.cc
+    buffer/cuda_block.cc
+    buffer/cuda_buffer.cc
+    buffer/edge.cc
+    buffer/event_log.cc
+    buffer/ring_plan.cc
+    buffer/stock_sizing.cc
+    buffer/traffic.cc
+    buffer/wiring.cc
+    blocks/arithmetic.cc
+    blocks/conversion.cc
+    blocks/sources.cc
+    blocks/stream.cc)
+target_include_directories(gnuradio-cuda PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(gnuradio-cuda
+    PUBLIC gnuradio::gnuradio-runtime CUDA::cudart
+    PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_precompile_headers(gnuradio-cuda PRIVATE
+    "$<$<COMPILE_LANGUAGE:CXX>:<gnuradio/block.h$<ANGLE-R>>")
+set_target_properties(gnuradio-cuda PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+install_relocatable(gnuradio-cuda ${CMAKE_INSTALL_LIBDIR} EXPORT gnuradio-cuda)
+
+if(ENABLE_DISPLAY)
+    include(../cmake/Display.cmake)
+    add_library(gnuradio-cuda-display SHARED
+        vulkan/canvas.cc
+        vulkan/context.cc
+        vulkan/cuda_timeline.cc
+        vulkan/pipeline.cc
+        vulkan/presenter.cc
+        vulkan/ring_feed.cc
+        vulkan/window.cc
+        vulkan/window_thread.cc
+        plot/glyph_atlas.cc
+        plot/overlay.cc
+        plot/pi_scene.cc
+        plot/png.cc
+        plot/viewport.cc
+        sinks/pi_display.cc
+        sinks/pi_sink.cc)
+    embed_shaders(gnuradio-cuda-display
+        plot/shaders/circle.frag
+        plot/shaders/circle.vert
+        plot/shaders/overlay.frag
+        plot/shaders/overlay.vert
+        plot/shaders/points.frag
+        plot/shaders/points.vert)
+    target_link_libraries(gnuradio-cuda-display
+        PUBLIC gnuradio-cuda
+        PRIVATE Vulkan::Vulkan glfw PNG::PNG Freetype::Freetype ${CMAKE_DL_LIBS})
+    target_compile_definitions(gnuradio-cuda-display PRIVATE
+        GLFW_INCLUDE_NONE GR_CUDA_FONT_FILE="${DISPLAY_FONT}")
+    target_precompile_headers(gnuradio-cuda-display PRIVATE <vulkan/vulkan_raii.hpp>)
+    set_target_properties(gnuradio-cuda-display PROPERTIES
+        VERSION ${PROJECT_VERSION} SOVERSION 0 VISIBILITY_INLINES_HIDDEN ON)
+    install_relocatable(gnuradio-cuda-display ${CMAKE_INSTALL_LIBDIR} EXPORT gnuradio-cuda)
+endif()
+
+if(ENABLE_TESTS)
+    add_subdirectory(testing)
+endif()

@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "buffer/position.h"
+#include "runtime/event.h"
+
+#include <gnuradio/block.h>
+
+#include <functional>
+#include <vector>
+
+namespace gr::cuda {
+
+/*!
+ * What we know of the scheduler thread of a block that touches a cuda_buffer.
+ *
+ * GNU Radio makes new threads at every start() and unlock(), so this lives for one run.
+ * Its destructor is the end-of-stream hook that buffers lack: after it, none of the
+ * block's work is in flight.
+ */
+class block_thread
+{
+public:
+    //! Null on any thread that has not been claimed.
+    static block_thread* current();
+
+    //! Declares the calling thread to be \p owner's, if it is not yet claimed.
+    static block_thread& claim(const block_sptr& owner);
+
+    explicit block_thread(block_sptr owner);
+    ~block_thread();
+    block_thread(const block_thread&) = delete;
+    block_thread& operator=(const block_thread&) = delete;
+
+    gr::block& owner() const { return *d_owner; }
+    block_detail& detail() const { return *d_detail; }
+    const std::string& name() const { return d_name; }
+    lane stream() const { return d_stream; }
+
+    //! The block's GPU work follows on \p stream, behind all that it has queued so far.
+    void use_stream(cudaStream_t stream);
+
+    //! A thread that ends between these two has died of an exception in work().
+    void open_call(cudaStream_t stream);
+    void close_call(cudaStream_t stream);
+
+    //! The block has waited for its own work, so the destructor need not.
+    void mark_idle() { d_idle = true; }
+
+    //! Whether at_exit() has been given \p key.
+    bool knows(const void* key) const;
+    void at_exit(const void* key, std::function<void()> action);
+
+    /*!
+     * Runs \p step. If it throws, reports the failure and ends the thread and with it the
+     * flowgraph: an ordinary exception would leave the neighbours waiting for ever.
+     */
+    template <class Step>
+    auto guard(const Step& step)
+    {
+        leave_if_process_exits();
+        try {
+            return step();
+        } catch (const std::exception& cause) {
+            abandon(cause);
+        }
+    }
+
+    //! Reports the thread's first failure. Later ones are its consequences.
+    void report(const std::exception& cause);
+    bool failed() const { return d_failed; }
+
+    //! Runs \p step and reports what it throws.
+    void attempt(const std::function<void()>& step) noexcept;
+
+    //! Names another block in failure reports: a CPU block only meets its neighbour's.
+    void blame(std::string name) { d_blamed = std::move(name); }
+
+private:
+    static void leave_if_process_exits();
+    [[noreturn]] void abandon(const std::exception& cause);
+
+    block_sptr d_owner;
+    block_detail_sptr d_detail;
+    std::string d_name;
+    std::string d_blamed;
+    lane d_stream;
+    std::optional<event> d_handover;
+    std::vector<std::pair<const void*, std::function<void()>>> d_exit_actions;
+    bool d_idle;
+    bool d_call_open = false;
+    bool d_failed = false;
+};
+
+//! Whether any port of \p block is on the device.
+bool is_device_block(const gr::block& block);
+
+} // namespace gr::cuda

@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "buffer/buffer_state.h"
+
+#include "runtime/check.h"
+
+#include <climits>
+
+namespace gr::cuda {
+
+buffer_state* buffer_state::of(gr::buffer& buffer)
+{
+    auto* ours = dynamic_cast<cuda_buffer*>(&buffer);
+    return ours != nullptr ? ours->d_state.get() : nullptr;
+}
+
+buffer_state::buffer_state(cuda_buffer& buffer,
+                           const block_sptr& writer,
+                           const block_sptr& owner)
+    : d_buffer(buffer), d_wiring(std::in_place, writer, owner)
+{
+}
+
+void buffer_state::add_edge(bool to_host)
+{
+    try {
+        if (d_wiring) {
+            d_wired = d_wiring->make_rings(d_buffer);
+            const edge& rings = *d_wired.rings;
+            d_buffer.d_bufsize = std::min<position>(rings.capacity(), INT_MAX);
+            d_buffer.d_base = rings.address(rings.writer_side(), 0);
+            // finish() adds readers, and so comes back here.
+            std::exchange(d_wiring, std::nullopt)->finish(d_buffer);
+        }
+        if (to_host) {
+            d_wired.rings->add_host_ring();
+        }
+    } catch (const error& cause) {
+        throw error(d_buffer.link()->alias() + ": " + cause.what());
+    }
+}
+
+block_thread* buffer_state::member() const
+{
+    block_thread* thread = block_thread::current();
+    return thread != nullptr && thread->knows(this) ? thread : nullptr;
+}
+
+block_thread* buffer_state::join()
+{
+    if (block_thread* thread = member()) {
+        return thread;
+    }
+    block_thread* thread = identify_caller(d_buffer);
+    if (thread == nullptr) {
+        return nullptr;
+    }
+    const auto writer = d_buffer.link();
+    if (!is_device_block(thread->owner()) && is_device_block(*writer)) {
+        thread->blame(writer->alias());
+    }
+    thread->guard([&] {
+        active_backend().bind_thread();
+        require_device_inputs(thread->owner());
+        if (!d_run) {
+            if (d_writer_failed && d_buffer.nitems_written() > 0) {
+                throw error("its last items may be unfinished, so they are dropped.");
+            }
+            d_writer_failed = false;
+            d_run.emplace(d_buffer, *d_wired.rings, d_wired.plan);
+        }
+        const bool writes = writer.get() == &thread->owner();
+        thread->at_exit(this, [this, thread, writes, alive = shared_buffer(d_buffer)] { leave(*thread, writes); });
+        ++d_members;
+    });
+    return thread;
+}
+
+// When the last member has left nothing is in flight, so the next run can start from the
+// scheduler's indices alone, whatever unlock() has done to them.
+void buffer_state::leave(block_thread& thread, bool as_writer)
+{
+    if (as_writer) {
+        thread.attempt([this] { d_wired.rings->drain(); });
+    }
+    const gr::thread::scoped_lock lock(*d_buffer.mutex());
+    d_writer_failed |= as_writer && thread.failed();
+    if (--d_members == 0) {
+        d_run.reset();
+    }
+}
+
+} // namespace gr::cuda

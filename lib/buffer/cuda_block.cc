@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include <gnuradio/cuda/cuda_block.h>
+#include <gnuradio/cuda/cuda_block_helper.h>
+
+#include "buffer/wiring.h"
+#include "runtime/stream.h"
+
+#include <gnuradio/block_detail.h>
+#include <gnuradio/buffer_reader.h>
+
+namespace gr {
+
+cuda_block::cuda_block() : d_own_stream(std::make_unique<cuda::stream>())
+{
+    d_stream = d_own_stream->get();
+}
+
+cuda_block::~cuda_block() = default;
+
+void cuda_block::synchronize_stream()
+{
+    cuda::event tail;
+    tail.record(d_stream);
+    tail.wait();
+}
+
+namespace cuda {
+namespace {
+
+block_thread& thread_of(const block_detail_sptr& detail)
+{
+    if (block_thread* known = block_thread::current()) {
+        return *known;
+    }
+    // No buffer has met this thread, so none of the block's buffers is ours.
+    block_thread& thread = block_thread::claim(detail->ninputs() > 0 ? detail->input(0)->link()
+                                                                      : detail->output(0)->link());
+    thread.guard([&] { require_device_inputs(thread.owner()); });
+    return thread;
+}
+
+} // namespace
+
+// The buffers' hooks have already held the block's last stream, or else its thread, and
+// will record on the stream named here.
+void wait_for_work(const block_detail_sptr& detail, cudaStream_t stream)
+{
+    block_thread& thread = thread_of(detail);
+    thread.guard([&] { thread.open_call(stream); });
+}
+
+void mark_work_done(const block_detail_sptr& detail, cudaStream_t stream)
+{
+    block_thread& thread = thread_of(detail);
+    thread.guard([&] { thread.close_call(stream); });
+}
+
+} // namespace cuda
+} // namespace gr

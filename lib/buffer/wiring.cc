@@ -1,0 +1,235 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "buffer/wiring.h"
+
+#include "buffer/buffer_state.h"
+#include "buffer/stock_sizing.h"
+#include "runtime/check.h"
+#include "runtime/scope_exit.h"
+
+#include <gnuradio/block_detail.h>
+#include <gnuradio/buffer_double_mapped.h>
+#include <gnuradio/buffer_reader.h>
+
+#include <pthread.h>
+
+namespace gr::cuda {
+namespace {
+
+// Blocks start side by side, and a repair touches its neighbours.
+std::mutex repair_mutex;
+thread_local bool repairing = false;
+
+std::optional<size_t> output_port(gr::buffer& buffer)
+{
+    const auto detail = buffer.link()->detail();
+    for (int port = 0; port < detail->noutputs(); ++port) {
+        if (detail->output(port).get() == &buffer) {
+            return port;
+        }
+    }
+    return std::nullopt;
+}
+
+side input_side(const gr::block& block, int port)
+{
+    return block.input_signature()->stream_buffer_type(port) == cuda_buffer::type
+               ? side::device
+               : side::host;
+}
+
+bool is_ours(const buffer_sptr& buffer) { return buffer_state::of(*buffer) != nullptr; }
+
+// The user's set_max_output_buffer() for each port, read before GNU Radio overwrites it.
+std::vector<std::optional<position>> user_maxima(gr::block& writer)
+{
+    const bool may_be_stored = writer.detail() && stock::stores_allocation_as_maximum();
+    std::vector<std::optional<position>> maxima;
+    try {
+        for (size_t port = 0;; ++port) {
+            const position most = writer.max_output_buffer(port);
+            const size_t size = writer.output_signature()->sizeof_stream_item(static_cast<int>(port));
+            const bool chosen = most > 0 && !(may_be_stored && most >= stock::default_items(size));
+            maxima.push_back(chosen ? std::optional(most) : std::nullopt);
+        }
+    } catch (const std::invalid_argument&) { // the only way to learn the number of ports
+        return maxima;
+    }
+}
+
+bool runs_on_this_thread(const block_sptr& block)
+{
+    return pthread_equal(block->detail()->thread, pthread_self()) != 0;
+}
+
+} // namespace
+
+wiring::wiring(const block_sptr& writer, const block_sptr& owner)
+    : d_writer_side(writer == owner ? side::device : side::host),
+      d_most_items(user_maxima(*writer))
+{
+    if (d_writer_side == side::device) {
+        d_default_call_limit = !writer->is_set_max_noutput_items();
+        return;
+    }
+    // This buffer replaces one of these, but the factory is not told which.
+    const auto detail = writer->detail();
+    for (int port = 0; port < detail->noutputs(); ++port) {
+        d_previous_outputs.push_back(detail->output(port));
+    }
+    std::vector<block_sptr> readers{ owner };
+    for (const auto& each : attached_readers(*detail->output(0))) {
+        readers.push_back(each.owner);
+    }
+    d_default_call_limit = stock::has_default_call_limit(*writer, readers);
+}
+
+ring_request wiring::request(gr::buffer& buffer, size_t port) const
+{
+    const auto writer = buffer.link();
+    ring_request asked{
+        buffer.get_sizeof_item(), d_writer_side, buffer.bufsize(), d_most_items.at(port)
+    };
+    if (d_writer_side == side::host && port == 0 && d_default_call_limit) {
+        // The request itself: the stock buffer has inflated it if the item size is odd.
+        asked.least_items = writer->max_noutput_items();
+        for (const auto& each : attached_readers(*d_previous_outputs[port])) {
+            asked.least_items = std::max(asked.least_items, stock::items_for_reader(*each.owner));
+        }
+        if (stock::page_rounded(asked.least_items, asked.item_size) < buffer.bufsize()) {
+            asked.least_items = buffer.bufsize();
+        }
+    }
+    if (!asked.most_items) {
+        asked.least_items = std::max<position>(asked.least_items, writer->min_output_buffer(port));
+    }
+    asked.least_items = std::max<position>(
+        { asked.least_items, 2 * position{ writer->min_noutput_items() }, 2 });
+    return asked;
+}
+
+wiring::result wiring::make_rings(gr::buffer& buffer) const
+{
+    const size_t port = output_port(buffer).value();
+    if (d_writer_side == side::host) {
+        gr::buffer& previous = *d_previous_outputs[port];
+        if (const auto* ours = buffer_state::of(previous)) {
+            return ours->wired();
+        }
+        if (dynamic_cast<buffer_double_mapped*>(&previous) == nullptr) {
+            throw error("one of its outputs feeds a GPU block and a block with another "
+                        "custom buffer. Put a blocks.copy before either.");
+        }
+    }
+    const ring_plan plan = plan_rings(request(buffer, port));
+    return { plan, std::make_shared<edge>(buffer.get_sizeof_item(), d_writer_side, plan.sizes) };
+}
+
+void wiring::finish(gr::buffer& buffer) const
+{
+    const auto writer = buffer.link();
+    if (d_default_call_limit) {
+        writer->set_max_noutput_items(
+            std::max(writer->max_noutput_items(), static_cast<int>(buffer.bufsize() / 2)));
+    }
+    if (d_writer_side == side::device) {
+        return;
+    }
+    const auto shared = shared_buffer(buffer);
+    for (const auto& each : attached_readers(*d_previous_outputs[output_port(buffer).value()])) {
+        // unlock() takes a reader's history away, and may have done so already.
+        const int preload = each.reader->get_read_index() == 0 ? 0 : static_cast<int>(each.owner->history()) - 1;
+        const auto delay = static_cast<int>(each.reader->sample_delay());
+        each.owner->detail()->set_input(each.port,
+                                        buffer_add_reader(shared, preload, each.owner, delay));
+    }
+}
+
+std::vector<attached_reader> attached_readers(gr::buffer& buffer)
+{
+    std::vector<attached_reader> found;
+    for (size_t index = 0; index < buffer.nreaders(); ++index) {
+        buffer_reader* reader = buffer.reader(index);
+        const auto owner = reader->link();
+        const auto detail = owner->detail();
+        for (int port = 0; port < detail->ninputs(); ++port) {
+            if (detail->input(port).get() == reader) {
+                found.push_back({ reader, owner, port, input_side(*owner, port) });
+            }
+        }
+    }
+    return found;
+}
+
+buffer_sptr shared_buffer(gr::buffer& buffer)
+{
+    return buffer.link()->detail()->output(output_port(buffer).value());
+}
+
+block_thread* identify_caller(gr::buffer& buffer)
+{
+    // Until a run's threads have started, a block's thread id is stale and may have been
+    // recycled. Only the scheduler's threads can be interrupted.
+    if (repairing || !boost::this_thread::interruption_enabled()) {
+        return nullptr;
+    }
+    if (const auto writer = buffer.link(); runs_on_this_thread(writer)) {
+        return &block_thread::claim(writer);
+    }
+    for (const auto& each : attached_readers(buffer)) {
+        if (runs_on_this_thread(each.owner)) {
+            return &block_thread::claim(each.owner);
+        }
+    }
+    return nullptr;
+}
+
+void repair_inputs(const block_sptr& block)
+{
+    const std::lock_guard lock(repair_mutex);
+    repairing = true;
+    const scope_exit finished([] { repairing = false; });
+    const auto detail = block->detail();
+    for (int port = 0; port < detail->ninputs(); ++port) {
+        const auto stock_buffer = detail->input(port)->buffer();
+        const auto writer_port = output_port(*stock_buffer);
+        if (!is_ours(stock_buffer) && writer_port) {
+            // A reader's arrival makes the new buffer adopt the old one's, ours among them.
+            buffer_add_reader(stock_buffer->link()->replace_buffer(*writer_port, port, block),
+                              0,
+                              block);
+        }
+    }
+    require_device_inputs(*block);
+}
+
+void close_inputs(gr::block& block)
+{
+    const std::lock_guard lock(repair_mutex);
+    const auto detail = block.detail();
+    for (int port = 0; port < detail->ninputs(); ++port) {
+        detail->input(port)->set_done(true);
+    }
+}
+
+void require_device_inputs(const gr::block& block)
+{
+    const auto detail = block.detail();
+    for (int port = 0; port < detail->ninputs(); ++port) {
+        if (input_side(block, port) == side::host) {
+            continue;
+        }
+        const auto input = detail->input(port)->buffer();
+        const std::string name = "input " + std::to_string(port);
+        if (!output_port(*input)) {
+            throw error(name + " shares an output with a block that has another custom "
+                               "buffer. Put a blocks.copy before either.");
+        }
+        if (!is_ours(input)) {
+            throw error(name + " would get host pointers. Give the block's output "
+                               "signature cuda_buffer::type, even if it has no outputs, "
+                               "and put a cuda.copy before it if unlock() rewires it.");
+        }
+    }
+}
+
+} // namespace gr::cuda

@@ -1,0 +1,21 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "memory/ring.h"
+#include "runtime/scope_exit.h"
+
+namespace gr::cuda {
+
+//! A memfd mapped twice. It may take at most half of the machine's memory.
+class host_mmap_ring final : public ring
+{
+public:
+    //! \param register_for_dma pins both mappings, so that one copy can cross the seam
+    host_mmap_ring(size_t least_bytes, bool register_for_dma);
+
+private:
+    scope_exit d_mapping;
+    scope_exit d_registration;
+};
+
+} // namespace gr::cuda

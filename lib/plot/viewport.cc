@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "plot/viewport.h"
+
+namespace gr::cuda::plot {
+namespace {
+
+uint32_t checked_side(const char* name, int pixels)
+{
+    if (pixels < 64 || pixels > 8192) {
+        throw std::invalid_argument(std::string(name) + " must be from 64 to 8192, not " +
+                                    std::to_string(pixels));
+    }
+    return pixels;
+}
+
+} // namespace
+
+viewport::viewport(const std::string& title, int width, int height, bool headless)
+    : d_size(checked_side("width", width), checked_side("height", height)),
+      d_window(headless ? nullptr : vulkan::window::open(title, width, height)),
+      d_gpu(d_window.get())
+{
+    if (d_window) {
+        d_presenter.emplace(d_gpu);
+    }
+}
+
+void viewport::show()
+{
+    if (d_window) {
+        d_window->show();
+    }
+}
+
+bool viewport::wants_frame(bool changed)
+{
+    if (!d_window) {
+        return changed;
+    }
+    return d_window->visible() && (d_window->take_damage() || changed || d_frame_dropped);
+}
+
+const vulkan::canvas& viewport::next_canvas()
+{
+    if (d_window) {
+        const VkExtent2D size = d_window->size();
+        if (size.width > 0 && size.height > 0) {
+            d_size = size;
+        }
+    }
+    if (!d_canvas || d_canvas->size() != d_size) {
+        d_canvas.emplace(d_gpu, d_size);
+    }
+    return *d_canvas;
+}
+
+void viewport::present()
+{
+    if (d_presenter) {
+        d_frame_dropped = !d_presenter->present(*d_canvas);
+    }
+}
+
+} // namespace gr::cuda::plot

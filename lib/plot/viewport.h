@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "vulkan/presenter.h"
+#include "vulkan/window.h"
+
+namespace gr::cuda::plot {
+
+//! A canvas, and the window that shows it if there is one. For one thread at a time.
+class viewport
+{
+public:
+    //! Throws std::invalid_argument for a side that is not 64 to 8192 pixels.
+    viewport(const std::string& title, int width, int height, bool headless);
+
+    vulkan::context& gpu() { return d_gpu; }
+
+    //! These two are safe from any thread.
+    void show();
+    bool closed() const { return d_window && d_window->closed(); }
+
+    //! Whether a frame is worth drawing, given whether the scene has \p changed.
+    bool wants_frame(bool changed);
+
+    //! The canvas for the next frame, at the window's present size.
+    const vulkan::canvas& next_canvas();
+
+    void present();
+    image read() { return d_canvas->read(d_gpu); }
+
+private:
+    vk::Extent2D d_size;
+    std::unique_ptr<vulkan::window> d_window;
+    vulkan::context d_gpu;
+    std::optional<vulkan::presenter> d_presenter;
+    std::optional<vulkan::canvas> d_canvas;
+    bool d_frame_dropped = false;
+};
+
+} // namespace gr::cuda::plot

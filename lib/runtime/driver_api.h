@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <cuda.h>
+#include <cuda_runtime_api.h>
+
+#include <string_view>
+
+namespace gr::cuda {
+
+//! Driver entry points, resolved through the runtime so that no libcuda is linked.
+struct driver_api {
+    decltype(&cuDeviceGetAttribute) get_device_attribute;
+    decltype(&cuMemGetAllocationGranularity) get_granularity;
+    decltype(&cuMemAddressReserve) reserve_addresses;
+    decltype(&cuMemAddressFree) free_addresses;
+    decltype(&cuMemCreate) create_memory;
+    decltype(&cuMemRelease) release_memory;
+    decltype(&cuMemMap) map;
+    decltype(&cuMemUnmap) unmap;
+    decltype(&cuMemSetAccess) set_access;
+    decltype(&cuMemExportToShareableHandle) export_memory;
+};
+
+const driver_api& driver();
+
+int device_attribute(CUdevice_attribute attribute, int device);
+
+void check(CUresult status, std::string_view call);
+void check_release(CUresult status, const char* call) noexcept;
+
+} // namespace gr::cuda

@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "runtime/backend_api.h"
+#include "runtime/settings.h"
+
+#include <memory>
+
+namespace gr::cuda {
+
+//! Owns an event. How the host waits for it follows `gpu_busy_wait` as of its creation.
+class event
+{
+public:
+    event() : d_handle(active_backend().create_event(read_settings().gpu_busy_wait)) {}
+
+    void record(cudaStream_t stream) { active_backend().record(d_handle.get(), stream); }
+
+    //! Holds later work on \p stream until the last record() has been reached.
+    void hold(cudaStream_t stream) const
+    {
+        active_backend().stream_wait(stream, d_handle.get());
+    }
+
+    //! Holds the calling thread likewise.
+    void wait() const { active_backend().host_wait(d_handle.get()); }
+
+private:
+    struct destroy {
+        void operator()(cudaEvent_t handle) const { active_backend().destroy_event(handle); }
+    };
+    std::unique_ptr<CUevent_st, destroy> d_handle;
+};
+
+} // namespace gr::cuda

@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "runtime/event.h"
+
+namespace gr::cuda {
+
+//! Owns a stream that does not synchronise with CUDA's default stream.
+class stream
+{
+public:
+    stream() : d_handle(active_backend().create_stream()) {}
+
+    cudaStream_t get() const { return d_handle.get(); }
+
+    //! Waits for the work queued so far, in the way that `gpu_busy_wait` asks.
+    void synchronize()
+    {
+        d_tail.record(get());
+        d_tail.wait();
+    }
+
+private:
+    struct destroy {
+        void operator()(cudaStream_t handle) const
+        {
+            active_backend().destroy_stream(handle);
+        }
+    };
+    std::unique_ptr<CUstream_st, destroy> d_handle;
+    event d_tail;
+};
+
+} // namespace gr::cuda

@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include <gnuradio/cuda/pi_sink.h>
+
+#include "buffer/buffer_state.h"
+#include "plot/png.h"
+#include "runtime/failures.h"
+#include "sinks/pi_display.h"
+#include "sinks/ticker.h"
+
+#include <gnuradio/block_detail.h>
+#include <gnuradio/buffer_reader.h>
+
+namespace gr::cuda {
+namespace {
+
+constexpr double messages_per_second = 10;
+
+double checked_frame_rate(double frame_rate)
+{
+    if (!(frame_rate >= 0 && frame_rate <= 1000)) {
+        throw std::invalid_argument("frame_rate must be from 0 to 1000");
+    }
+    return frame_rate;
+}
+
+// The sink leaves the newest points unconsumed, so that a frame can be drawn from the ring
+// at any moment. Its history is only there to make the edge large enough for that.
+class pi_sink_impl final : public pi_sink
+{
+public:
+    pi_sink_impl(uint64_t max_points, bool headless, std::string png_path, int width, int height, double frame_rate)
+        : pi_sink("cuda_pi_sink", io_signature::make(1, 1, sizeof(gr_complex)), io_signature::make(0, 0, 0)),
+          d_max_points(max_points == 0 ? UINT64_MAX : max_points),
+          d_png_path(std::move(png_path)),
+          d_display(d_stream, width, height, headless)
+    {
+        set_history(pi_display::points_drawn + 1);
+        message_port_register_out(d_port);
+        if (frame_rate > 0) {
+            constexpr double slowest = 1e-3; // keeps the period within a clock's range
+            d_frames.emplace(std::max(frame_rate, slowest), [this] { in_background([this] { d_display.refresh(); }); });
+        }
+    }
+
+    double estimate() override { return d_display.tally().pi(); }
+    double standard_error() override { return d_display.tally().standard_error(); }
+    uint64_t points() override { return d_display.points(); }
+    uint64_t points_inside() override { return d_display.tally().inside; }
+    image frame() override { return d_display.frame(); }
+    void save_png(const std::string& path) override { plot::write_png(frame(), path); }
+    uint64_t frames_drawn() const override { return d_display.frames_drawn(); }
+    bool shares_memory() const override { return d_display.shares_memory(); }
+
+    void forecast(int /*noutput_items*/, gr_vector_int& ninput_items_required) override
+    {
+        // With no new point, work() is only called to end the run.
+        ninput_items_required[0] = d_held + (should_end() || input_is_over() ? 0 : 1);
+    }
+
+private:
+    void on_start() override
+    {
+        const auto input = detail()->input(0);
+        d_ring = buffer_state::of(*input->buffer())->wired().rings->device_ring();
+        // A first start preloads the history with zeros; unlock() does not.
+        d_held = input->get_read_index() == 0 ? 0 : pi_display::points_drawn;
+        d_counted_this_run = 0;
+        d_broken = false;
+        d_display.begin_run();
+        d_messages.emplace(messages_per_second, [this] { in_background([this] { send_estimate(); }); });
+    }
+
+    void on_stop() override
+    {
+        d_messages.reset();
+        d_display.end_run();
+        if (!d_png_path.empty()) {
+            save_png(d_png_path);
+        }
+    }
+
+    int device_work(int /*noutput_items*/,
+                    gr_vector_int& ninput_items,
+                    gr_vector_const_void_star& input_items,
+                    gr_vector_void_star& /*output_items*/) override
+    {
+        const auto count =
+            static_cast<int>(std::min<uint64_t>(ninput_items[0] - d_held, d_max_points - points()));
+        if (count > 0) {
+            const auto* fresh = static_cast<const float2*>(input_items[0]) + d_held;
+            d_counted_this_run += count;
+            const size_t drawn = std::min<uint64_t>(d_counted_this_run, pi_display::points_drawn);
+            const auto* oldest = reinterpret_cast<const char*>(fresh + count - drawn);
+            d_display.add(fresh,
+                          count,
+                          { d_ring, (oldest - d_ring->data()) % d_ring->size(), drawn * sizeof(float2) });
+            const int surplus = std::max(0, d_held + count - pi_display::points_drawn);
+            d_held += count - surplus;
+            consume_each(surplus);
+        }
+        if (count > 0 && !should_end()) {
+            return count;
+        }
+        d_messages.reset();
+        send_estimate(); // now, while the receivers still listen
+        return WORK_DONE;
+    }
+
+    bool should_end() { return d_broken || d_display.closed() || points() == d_max_points; }
+
+    bool input_is_over()
+    {
+        const auto input = detail()->input(0);
+        const gr::thread::scoped_lock lock(*input->mutex());
+        return input->done() && input->buffer()->nitems_written() == d_counted_this_run;
+    }
+
+    void send_estimate()
+    {
+        const auto tally = d_display.tally();
+        if (tally.points == 0) {
+            return;
+        }
+        auto message = pmt::make_dict();
+        message = pmt::dict_add(message, pmt::mp("pi"), pmt::from_double(tally.pi()));
+        message = pmt::dict_add(message, pmt::mp("standard_error"), pmt::from_double(tally.standard_error()));
+        message = pmt::dict_add(message, pmt::mp("points"), pmt::from_uint64(tally.points));
+        message_port_pub(d_port, message);
+    }
+
+    // A failure on a ticker's thread ends the run as one in work() would.
+    template <class Step>
+    void in_background(const Step& step)
+    {
+        try {
+            if (!d_broken) {
+                step();
+            }
+        } catch (const std::exception& cause) {
+            report_failure(alias(), cause);
+            d_broken = true;
+        }
+    }
+
+    const uint64_t d_max_points;
+    const std::string d_png_path;
+    const pmt::pmt_t d_port = pmt::mp("estimate");
+    pi_display d_display;
+    std::shared_ptr<ring> d_ring;
+    int d_held = 0; // unconsumed items that have been dealt with
+    uint64_t d_counted_this_run = 0;
+    std::atomic<bool> d_broken{ false };
+    std::optional<ticker> d_messages;
+    std::optional<ticker> d_frames;
+};
+
+} // namespace
+
+pi_sink::sptr pi_sink::make(uint64_t max_points, bool headless, const std::string& png_path, int width, int height, double frame_rate)
+{
+    if (!png_path.empty()) {
+        plot::require_writable(png_path);
+    }
+    return gnuradio::make_block_sptr<pi_sink_impl>(
+        max_points, headless, png_path, width, height, checked_frame_rate(frame_rate));
+}
+
+} // namespace gr::cuda

@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <thread>
+
+namespace gr::cuda {
+
+//! Calls a function at a steady pace on a thread of its own, skipping ticks when late.
+class ticker
+{
+public:
+    using clock = std::chrono::steady_clock;
+
+    ticker(double ticks_per_second, std::function<void()> tick)
+        : d_period(std::chrono::duration_cast<clock::duration>(
+              std::chrono::duration<double>(1 / ticks_per_second))),
+          d_tick(std::move(tick)),
+          d_thread([this] { serve(); })
+    {
+    }
+
+    ~ticker()
+    {
+        {
+            const std::lock_guard lock(d_mutex);
+            d_closing = true;
+        }
+        d_closed.notify_one();
+        d_thread.join();
+    }
+
+    ticker(const ticker&) = delete;
+    ticker& operator=(const ticker&) = delete;
+
+private:
+    void serve()
+    {
+        // Even a late tick rests, so that others get the locks that it takes.
+        constexpr std::chrono::microseconds shortest_rest(500);
+        std::unique_lock lock(d_mutex);
+        auto next = clock::now() + d_period;
+        while (!d_closed.wait_until(lock, next, [this] { return d_closing; })) {
+            lock.unlock();
+            d_tick();
+            lock.lock();
+            next = std::max(next + d_period, clock::now() + shortest_rest);
+        }
+    }
+
+    const clock::duration d_period;
+    const std::function<void()> d_tick;
+    std::mutex d_mutex;
+    std::condition_variable d_closed;
+    bool d_closing = false;
+    std::thread d_thread;
+};
+
+} // namespace gr::cuda

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "vulkan/cuda_timeline.h"
+
+#include "runtime/unique_fd.h"
+
+namespace gr::cuda::vulkan {
+
+void cuda_timeline::destroy::operator()(cudaExternalSemaphore_t handle) const
+{
+    check_release(cudaDestroyExternalSemaphore(handle), "cudaDestroyExternalSemaphore");
+}
+
+cuda_timeline::cuda_timeline(context& gpu) : d_gpu(gpu)
+{
+    constexpr auto as_fd = vk::ExternalSemaphoreHandleTypeFlagBits::eOpaqueFd;
+    const vk::ExportSemaphoreCreateInfo exportable(as_fd);
+    const vk::SemaphoreTypeCreateInfo timeline(vk::SemaphoreType::eTimeline, 0, &exportable);
+    d_semaphore = vk::raii::Semaphore(gpu.device(), vk::SemaphoreCreateInfo({}, &timeline));
+
+    unique_fd fd(gpu.device().getSemaphoreFdKHR({ *d_semaphore, as_fd }));
+    cudaExternalSemaphoreHandleDesc description{};
+    description.type = cudaExternalSemaphoreHandleTypeTimelineSemaphoreFd;
+    description.handle.fd = fd.get();
+    cudaExternalSemaphore_t imported = nullptr;
+    check(cudaImportExternalSemaphore(&imported, &description), "cudaImportExternalSemaphore");
+    fd.release();
+    d_imported.reset(imported);
+}
+
+void cuda_timeline::submit_within(cudaStream_t stream)
+{
+    cudaExternalSemaphore_t semaphore = d_imported.get();
+    const uint64_t ready = ++d_value;
+    const uint64_t drawn = ++d_value;
+
+    cudaExternalSemaphoreSignalParams signal{};
+    signal.params.fence.value = ready;
+    check(cudaSignalExternalSemaphoresAsync(&semaphore, &signal, 1, stream),
+          "cudaSignalExternalSemaphoresAsync");
+
+    // Submitted first, so that the stream never waits for a signal that will not come.
+    d_gpu.submit(timeline_point{ *d_semaphore, ready }, timeline_point{ *d_semaphore, drawn });
+    try {
+        cudaExternalSemaphoreWaitParams wait{};
+        wait.params.fence.value = drawn;
+        check(cudaWaitExternalSemaphoresAsync(&semaphore, &wait, 1, stream),
+              "cudaWaitExternalSemaphoresAsync");
+        d_handed_back.record(stream);
+    } catch (const error&) {
+        abandon_submission();
+        throw;
+    }
+}
+
+void cuda_timeline::finish()
+{
+    try {
+        d_handed_back.wait();
+    } catch (const error&) {
+        abandon_submission();
+        throw;
+    }
+    d_gpu.finish();
+}
+
+// A faulted stream never signals, so do it in its stead.
+void cuda_timeline::abandon_submission()
+{
+    const uint64_t ready = d_value - 1;
+    if (d_semaphore.getCounterValue() < ready) {
+        d_gpu.device().signalSemaphore({ *d_semaphore, ready });
+    }
+    d_gpu.finish();
+}
+
+} // namespace gr::cuda::vulkan

@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "runtime/event.h"
+#include "vulkan/context.h"
+
+namespace gr::cuda::vulkan {
+
+//! A timeline semaphore, shared with CUDA, that puts Vulkan's work into a stream's order.
+class cuda_timeline
+{
+public:
+    explicit cuda_timeline(context& gpu);
+
+    //! Submits the context's commands behind \p stream's work, and holds it behind them.
+    void submit_within(cudaStream_t stream);
+
+    //! Waits for that submission. Throws, rather than hang, if the stream has faulted.
+    void finish();
+
+private:
+    struct destroy {
+        void operator()(cudaExternalSemaphore_t handle) const;
+    };
+
+    void abandon_submission();
+
+    context& d_gpu;
+    vk::raii::Semaphore d_semaphore{ nullptr };
+    std::unique_ptr<CUexternalSemaphore_st, destroy> d_imported;
+    event d_handed_back;
+    uint64_t d_value = 0;
+};
+
+} // namespace gr::cuda::vulkan

@@ -1,0 +1,130 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "vulkan/ring_feed.h"
+
+#include "memory/device_vmm_ring.h"
+#include "runtime/allocation.h"
+#include "runtime/log.h"
+#include "vulkan/cuda_timeline.h"
+#include "vulkan/mapped_buffer.h"
+
+#include <cstring>
+
+namespace gr::cuda::vulkan {
+namespace {
+
+// A ring's own allocation as a vertex buffer.
+class imported_ring
+{
+public:
+    imported_ring(const context& gpu, const std::shared_ptr<ring>& source) : d_source(source)
+    {
+        constexpr auto as_fd = vk::ExternalMemoryHandleTypeFlagBits::eOpaqueFd;
+        const vk::ExternalMemoryBufferCreateInfo external(as_fd);
+        vk::BufferCreateInfo description({}, source->size(), vk::BufferUsageFlagBits::eVertexBuffer);
+        description.pNext = &external;
+        d_buffer = vk::raii::Buffer(gpu.device(), description);
+
+        unique_fd fd = dynamic_cast<const device_vmm_ring&>(*source).export_fd();
+        const vk::ImportMemoryFdInfoKHR import(as_fd, fd.get());
+        d_memory = gpu.allocate(d_buffer.getMemoryRequirements(), vk::MemoryPropertyFlagBits::eDeviceLocal, &import);
+        fd.release();
+        d_buffer.bindMemory(*d_memory, 0);
+    }
+
+    bool is(const std::shared_ptr<ring>& other) const { return d_source == other; }
+    vk::Buffer buffer() const { return *d_buffer; }
+
+private:
+    std::shared_ptr<ring> d_source;
+    vk::raii::DeviceMemory d_memory{ nullptr };
+    vk::raii::Buffer d_buffer{ nullptr };
+};
+
+class sharing_feed final : public ring_feed
+{
+public:
+    explicit sharing_feed(context& gpu) : d_gpu(gpu), d_timeline(gpu) {}
+
+    void submit(const ring_span& span, cudaStream_t stream, const recorder& record) override
+    {
+        const auto& commands = d_gpu.begin();
+        if (span.bytes == 0) {
+            record(commands, {});
+        } else {
+            if (!d_ring || !d_ring->is(span.memory)) {
+                d_ring.emplace(d_gpu, span.memory);
+            }
+            const size_t before_seam = std::min(span.bytes, span.memory->size() - span.offset);
+            pass_ownership(commands, VK_QUEUE_FAMILY_EXTERNAL, d_gpu.queue_family());
+            record(commands,
+                   { d_ring->buffer(), { { { span.offset, before_seam }, { 0, span.bytes - before_seam } } } });
+            pass_ownership(commands, d_gpu.queue_family(), VK_QUEUE_FAMILY_EXTERNAL);
+        }
+        d_timeline.submit_within(stream);
+    }
+
+    void finish() override { d_timeline.finish(); }
+
+private:
+    void pass_ownership(const vk::raii::CommandBuffer& commands, uint32_t from, uint32_t to) const
+    {
+        const auto all = vk::PipelineStageFlagBits::eAllCommands;
+        const vk::BufferMemoryBarrier barrier(
+            {}, vk::AccessFlagBits::eVertexAttributeRead, from, to, d_ring->buffer(), 0, VK_WHOLE_SIZE);
+        commands.pipelineBarrier(all, all, {}, {}, barrier, {});
+    }
+
+    context& d_gpu;
+    cuda_timeline d_timeline;
+    std::optional<imported_ring> d_ring;
+};
+
+class copying_feed final : public ring_feed
+{
+public:
+    copying_feed(context& gpu, size_t most_bytes)
+        : d_gpu(gpu), d_staging(most_bytes), d_vertices(gpu, most_bytes, vk::BufferUsageFlagBits::eVertexBuffer)
+    {
+    }
+
+    void submit(const ring_span& span, cudaStream_t stream, const recorder& record) override
+    {
+        if (span.bytes > 0) {
+            active_backend().copy(
+                d_staging.data(), span.memory->data() + span.offset, span.bytes, cudaMemcpyDeviceToHost, stream);
+        }
+        d_copied.record(stream);
+        d_bytes = span.bytes;
+        record(d_gpu.begin(), { d_vertices.get(), { { { 0, span.bytes }, {} } } });
+    }
+
+    // The wait is here, where the caller no longer holds up the stream's own thread.
+    void finish() override
+    {
+        d_copied.wait();
+        std::memcpy(d_vertices.data(), d_staging.data(), d_bytes);
+        d_gpu.submit();
+        d_gpu.finish();
+    }
+
+private:
+    context& d_gpu;
+    pinned_array<uint8_t> d_staging;
+    mapped_buffer d_vertices;
+    event d_copied;
+    size_t d_bytes = 0;
+};
+
+} // namespace
+
+std::unique_ptr<ring_feed> ring_feed::make(context& gpu, size_t most_bytes)
+{
+    if (gpu.shares_with_cuda()) {
+        return std::make_unique<sharing_feed>(gpu);
+    }
+    module_log().info("{:s} cannot share the samples' memory, so the display draws from a copy.",
+                      gpu.device_name());
+    return std::make_unique<copying_feed>(gpu, most_bytes);
+}
+
+} // namespace gr::cuda::vulkan

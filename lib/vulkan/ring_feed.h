@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "memory/ring.h"
+#include "vulkan/context.h"
+
+#include <cuda_runtime_api.h>
+
+#include <functional>
+
+namespace gr::cuda::vulkan {
+
+//! Bytes of a device ring, which may run over its seam.
+struct ring_span {
+    std::shared_ptr<ring> memory;
+    size_t offset = 0; //!< within the first mapping
+    size_t bytes = 0;
+};
+
+//! The same bytes in a vertex buffer. Vulkan sees a ring once, so there may be two parts.
+struct vertex_parts {
+    struct part {
+        size_t offset = 0;
+        size_t bytes = 0;
+    };
+    vk::Buffer buffer;
+    std::array<part, 2> parts;
+};
+
+//! Lets Vulkan draw a span of a ring at one point in a stream's order.
+class ring_feed
+{
+public:
+    using recorder = std::function<void(const vk::raii::CommandBuffer&, const vertex_parts&)>;
+
+    //! Shares the ring's memory where \p gpu can, and else copies up to \p most_bytes.
+    static std::unique_ptr<ring_feed> make(context& gpu, size_t most_bytes);
+    virtual ~ring_feed() = default;
+
+    /*!
+     * Submits what \p record records. It sees \p span as the work queued so far on
+     * \p stream leaves it, and work queued later runs when the span is free again.
+     */
+    virtual void submit(const ring_span& span, cudaStream_t stream, const recorder& record) = 0;
+
+    //! Waits until the submission is over.
+    virtual void finish() = 0;
+};
+
+} // namespace gr::cuda::vulkan

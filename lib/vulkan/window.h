@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#include <atomic>
+#include <memory>
+#include <string>
+#include <vector>
+
+struct GLFWwindow;
+
+namespace gr::cuda::vulkan {
+
+class window_thread;
+
+//! A resizable window, hidden until show(). Its methods may be called from any thread.
+class window
+{
+public:
+    //! Null, with a log line that says why, where no window can be opened.
+    static std::unique_ptr<window> open(const std::string& title, int width, int height);
+    ~window();
+    window(const window&) = delete;
+    window& operator=(const window&) = delete;
+
+    std::vector<const char*> instance_extensions() const;
+    VkSurfaceKHR create_surface(VkInstance instance) const;
+
+    //! Shows the window, also after it was closed.
+    void show();
+
+    //! By its close button or Escape, which also hide it.
+    bool closed() const { return d_closed; }
+    bool visible() const { return d_shown && !d_closed && !d_minimised; }
+    VkExtent2D size() const { return d_size; }
+
+    //! Whether the window has lost its contents since the last call.
+    bool take_damage() { return d_damaged.exchange(false); }
+
+private:
+    explicit window(std::shared_ptr<window_thread> thread) : d_thread(std::move(thread)) {}
+    void create(const std::string& title, int width, int height);
+    static window& of(GLFWwindow* handle);
+
+    std::shared_ptr<window_thread> d_thread;
+    GLFWwindow* d_handle = nullptr;
+    std::atomic<VkExtent2D> d_size{ VkExtent2D{ 0, 0 } };
+    std::atomic<bool> d_shown{ false };
+    std::atomic<bool> d_closed{ false };
+    std::atomic<bool> d_minimised{ false };
+    std::atomic<bool> d_damaged{ false };
+};
+
+} // namespace gr::cuda::vulkan
