@@ -19,6 +19,7 @@ dependencies:
   - pkg-config
   - pybind11
   - libboost-devel=1.90
+  - nlohmann_json
   - gtest
   - pytest
   - libvulkan-headers

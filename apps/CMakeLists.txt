@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 find_package(Boost REQUIRED COMPONENTS program_options CONFIG)
+find_package(nlohmann_json 3 REQUIRED)
 
 function(add_app name library)
     add_executable(${name} ${ARGN})
@@ -7,6 +8,14 @@ function(add_app name library)
     install_relocatable(${name} ${CMAKE_INSTALL_BINDIR})
 endfunction()
 
+add_app(gr_cuda_bench gnuradio-cuda
+    bench/harness.cc bench/main.cc bench/responsiveness.cc bench/throughput.cc)
+target_link_libraries(gr_cuda_bench PRIVATE gnuradio::gnuradio-blocks nlohmann_json::nlohmann_json)
+target_precompile_headers(gr_cuda_bench PRIVATE <gnuradio/block.h>)
+
 if(ENABLE_DISPLAY)
+    target_sources(gr_cuda_bench PRIVATE bench/display.cc)
+    target_link_libraries(gr_cuda_bench PRIVATE gnuradio-cuda-display)
+    target_compile_definitions(gr_cuda_bench PRIVATE GR_CUDA_HAS_DISPLAY)
     add_app(gr_cuda_pi gnuradio-cuda-display gr_cuda_pi.cc)
 endif()

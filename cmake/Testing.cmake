@@ -1,6 +1,8 @@
 # Every test also installs, as the component `tests`, and runs from any folder.
 find_package(GTest REQUIRED)
 set(TESTS_INSTALL_DIR ${CMAKE_INSTALL_LIBEXECDIR}/gr-cuda)
+set(RECORDINGS_DIR ${PROJECT_SOURCE_DIR}/../shared/recordings CACHE PATH
+    "Public IQ recordings; the tests that read them skip where they are absent")
 
 # A word from the Vulkan validation layer fails the test that caused it.
 function(add_suite name)

@@ -1,0 +1,44 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# GNU Radio's package has found its own interpreter, and GR_PYTHON_DIR.
+set(PYBIND11_NOPYTHON ON)
+find_package(pybind11 CONFIG REQUIRED)
+set(package_in_build ${PROJECT_BINARY_DIR}/python/gnuradio/cuda)
+set(package_installed ${GR_PYTHON_DIR}/gnuradio/cuda)
+
+# conda-forge's GNU Radio blanks pybind11's ABI tags, and sees only modules that do so too.
+file(STRINGS ${Gnuradio_DIR}/GrPybind.cmake blanks_abi_tags REGEX "PYBIND11_BUILD_ABI=")
+
+function(add_binding name library)
+    add_library(${name} MODULE ${ARGN})
+    target_link_libraries(${name} PRIVATE ${library} pybind11::headers Python::Module)
+    if(blanks_abi_tags)
+        target_compile_definitions(${name} PRIVATE PYBIND11_COMPILER_TYPE="" PYBIND11_BUILD_ABI="")
+    endif()
+    set_target_properties(${name} PROPERTIES
+        PREFIX "" CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${package_in_build})
+    target_compile_options(${name} PRIVATE -O1) # quicker to build, and no hot path
+    install_relocatable(${name} ${package_installed})
+endfunction()
+
+add_binding(cuda_python gnuradio-cuda bindings/cuda_python.cc)
+if(ENABLE_DISPLAY)
+    add_binding(display_python gnuradio-cuda-display bindings/display_python.cc)
+endif()
+configure_file(__init__.py ${package_in_build}/__init__.py COPYONLY)
+install(FILES __init__.py DESTINATION ${package_installed})
+
+if(ENABLE_TESTS)
+    file(GLOB suites CONFIGURE_DEPENDS qa_*.py)
+    install(FILES ${suites} conftest.py DESTINATION ${TESTS_INSTALL_DIR} COMPONENT tests EXCLUDE_FROM_ALL)
+    set(environment
+        PYTHONPATH=path_list_prepend:${PROJECT_BINARY_DIR}/python
+        PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin
+        GRC_BLOCKS_PATH=path_list_prepend:${PROJECT_SOURCE_DIR}/grc
+        GR_CUDA_EXAMPLES=set:${PROJECT_SOURCE_DIR}/examples
+        GR_CUDA_RECORDINGS=set:${RECORDINGS_DIR})
+    foreach(suite IN LISTS suites)
+        cmake_path(GET suite STEM name)
+        add_suite(${name}.py ${PYTHON_EXECUTABLE} -m pytest -p no:cacheprovider -q -rs -s ${suite})
+        set_tests_properties(${name}.py PROPERTIES ENVIRONMENT_MODIFICATION "${environment}")
+    endforeach()
+endif()

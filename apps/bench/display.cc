@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "harness.h"
+#include "row.h"
+
+#include <gnuradio/cuda/cuda_error.h>
+#include <gnuradio/cuda/multiply_const.h>
+#include <gnuradio/cuda/noise_source.h>
+#include <gnuradio/cuda/pi_sink.h>
+
+#include <cmath>
+#include <thread>
+
+namespace gr::cuda::bench {
+namespace {
+
+struct pi_rates {
+    double gigapoints;
+    double frames;
+};
+
+pi_rates measure_pi(double frame_rate, double seconds)
+{
+    const auto sink = pi_sink::make(0, true, "", 1120, 700, frame_rate);
+    const auto graph = connect_in_line(
+        { noise_source_c::make(analog::GR_UNIFORM, 1, 1), multiply_const_cc::make(std::sqrt(2.0F)), sink });
+    graph->start();
+    std::this_thread::sleep_for(std::chrono::duration<double>(seconds / 4));
+
+    // points_inside() returns when the points counted before it are finished.
+    const auto finished_points = [&] {
+        const uint64_t points = sink->points();
+        sink->points_inside();
+        return static_cast<double>(points);
+    };
+    const double points = finished_points();
+    const uint64_t frames = sink->frames_drawn();
+    const auto start = clock::now();
+    std::this_thread::sleep_for(std::chrono::duration<double>(2 * seconds));
+    const double counted = finished_points() - points;
+    const double elapsed = seconds_since(start);
+    const pi_rates rates{ counted / elapsed / 1e9, static_cast<double>(sink->frames_drawn() - frames) / elapsed };
+    graph->stop();
+    graph->wait();
+    check_errors();
+    return rates;
+}
+
+} // namespace
+
+rows pi_rows(double seconds)
+{
+    constexpr double frame_rate = 60;
+    const pi_rates drawing = measure_pi(frame_rate, seconds);
+    return { { "PI visualizer", drawing.gigapoints, "Gpoints/s", measure_pi(0, seconds).gigapoints, "without drawing" },
+             { "PI visualizer, frames", drawing.frames, "frames/s", frame_rate, "asked for" } };
+}
+
+} // namespace gr::cuda::bench

@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "harness.h"
+
+#include "dsp/noise.h"
+#include "runtime/check.h"
+#include "runtime/settings.h"
+
+#include <gnuradio/block_detail.h>
+#include <gnuradio/cuda/block.h>
+
+namespace gr::cuda::bench {
+namespace {
+
+io_signature::sptr complex_ports(int count)
+{
+    return io_signature::make(count, count, count == 0 ? 0 : sizeof(gr_complex));
+}
+
+template <class Base>
+class scripted final : public Base
+{
+public:
+    using script = std::function<int(scripted&, void*, int)>;
+
+    scripted(int inputs, script work)
+        : Base("bench", complex_ports(inputs), complex_ports(1 - inputs)), d_work(std::move(work))
+    {
+    }
+
+    int work(int count, gr_vector_const_void_star& inputs, gr_vector_void_star& outputs) override
+    {
+        return d_work(*this, outputs.empty() ? const_cast<void*>(inputs[0]) : outputs[0], count);
+    }
+
+    cudaStream_t stream() const { return this->d_stream; }
+    void finish_queued_work() { this->synchronize_stream(); }
+
+private:
+    script d_work;
+};
+
+using cpu_block = scripted<gr::sync_block>;
+using gpu_block = scripted<cuda::sync_block>;
+
+// Sees each call of a sink, and times the span between two moments with nothing queued.
+class rate_meter
+{
+public:
+    explicit rate_meter(double seconds) : d_seconds(seconds) {}
+
+    int count(int items, const std::function<void()>& finish)
+    {
+        d_items += items;
+        if (d_warming && seconds_since(d_start) >= d_seconds / 4) {
+            finish();
+            d_warming = false;
+            d_items = 0;
+            d_start = clock::now();
+        } else if (!d_warming && seconds_since(d_start) >= d_seconds) {
+            finish();
+            d_rate = static_cast<double>(d_items) / seconds_since(d_start);
+            return gr::block::WORK_DONE;
+        }
+        return items;
+    }
+
+    double rate() const { return d_rate; }
+
+private:
+    double d_seconds;
+    bool d_warming = true;
+    clock::time_point d_start = clock::now();
+    uint64_t d_items = 0;
+    double d_rate = 0;
+};
+
+int set_busy_wait(bool busy_wait)
+{
+    return setenv("GR_CONF_CUDA_BUFFER_GPU_BUSY_WAIT", busy_wait ? "true" : "false", 1);
+}
+
+} // namespace
+
+top_block_sptr connect_in_line(const blocks_in_line& blocks)
+{
+    auto graph = make_top_block("bench");
+    for (size_t index = 1; index < blocks.size(); ++index) {
+        graph->connect(blocks[index - 1], 0, blocks[index], 0);
+    }
+    return graph;
+}
+
+void run_in_line(const blocks_in_line& blocks)
+{
+    connect_in_line(blocks)->run();
+    check_errors();
+}
+
+basic_block_sptr cpu_source(std::function<int(gr_complex*, int)> work)
+{
+    return gnuradio::make_block_sptr<cpu_block>(0, [work = std::move(work)](auto&, void* out, int count) {
+        return work(static_cast<gr_complex*>(out), count);
+    });
+}
+
+basic_block_sptr cpu_sink(std::function<int(const gr_complex*, int)> work)
+{
+    return gnuradio::make_block_sptr<cpu_block>(1, [work = std::move(work)](auto&, void* in, int count) {
+        return work(static_cast<const gr_complex*>(in), count);
+    });
+}
+
+basic_block_sptr resident_noise()
+{
+    return gnuradio::make_block_sptr<gpu_block>(0, [](gpu_block& self, void* out, int count) {
+        const uint64_t written = self.nitems_written(0);
+        if (written < self.detail()->output(0)->bufsize()) {
+            dsp::generate({ dsp::distribution::uniform, 1, 1 }, written, static_cast<float2*>(out), count, self.stream());
+        }
+        return count;
+    });
+}
+
+double finished_rate(blocks_in_line blocks, sink_side where, double seconds)
+{
+    std::optional<rate_meter> meter;
+    const auto count = [&](int items, const std::function<void()>& finish) {
+        return (meter ? *meter : meter.emplace(seconds)).count(items, finish);
+    };
+    if (where == sink_side::host) {
+        blocks.push_back(cpu_sink([&](auto, int items) { return count(items, [] {}); }));
+    } else {
+        blocks.push_back(gnuradio::make_block_sptr<gpu_block>(1, [&](gpu_block& self, void*, int items) {
+            return count(items, [&] { self.finish_queued_work(); });
+        }));
+    }
+    run_in_line(blocks);
+    return meter.value().rate();
+}
+
+double bare_rate(const std::function<void()>& step, const std::function<void()>& drain, double seconds)
+{
+    constexpr int steps_between_drains = 32;
+    step();
+    drain();
+    const auto start = clock::now();
+    double steps = 0;
+    do {
+        for (int index = 0; index < steps_between_drains; ++index) {
+            step();
+        }
+        drain();
+        steps += steps_between_drains;
+    } while (seconds_since(start) < seconds / 2);
+    return steps / seconds_since(start);
+}
+
+busy_wait_setting::busy_wait_setting(bool busy_wait)
+    : d_before(read_settings().gpu_busy_wait), d_label(busy_wait ? ", spinning" : ", sleeping")
+{
+    if (set_busy_wait(busy_wait) != 0) {
+        throw_errno("setenv");
+    }
+}
+
+busy_wait_setting::~busy_wait_setting()
+{
+    check_system_release(set_busy_wait(d_before), "setenv");
+}
+
+} // namespace gr::cuda::bench

@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <gnuradio/top_block.h>
+
+#include <chrono>
+#include <functional>
+
+namespace gr::cuda::bench {
+
+using clock = std::chrono::steady_clock;
+using blocks_in_line = std::vector<basic_block_sptr>;
+
+inline double seconds_since(clock::time_point start)
+{
+    return std::chrono::duration<double>(clock::now() - start).count();
+}
+
+top_block_sptr connect_in_line(const blocks_in_line& blocks);
+
+//! Runs the graph until it ends, and throws what its blocks reported.
+void run_in_line(const blocks_in_line& blocks);
+
+//! A CPU source and a CPU sink of complex samples, whose work() is \p work.
+basic_block_sptr cpu_source(std::function<int(gr_complex*, int)> work);
+basic_block_sptr cpu_sink(std::function<int(const gr_complex*, int)> work);
+
+//! A GPU source that fills its ring with noise once, and from then on costs nothing.
+basic_block_sptr resident_noise();
+
+enum class sink_side { host, device };
+
+/*!
+ * The complex samples a second that \p blocks deliver, after a warm-up, to a sink that
+ * does not touch them. Only samples whose work is finished count.
+ */
+double finished_rate(blocks_in_line blocks, sink_side where, double seconds);
+
+//! Steps a second of a bare loop. \p drain waits for the steps queued so far.
+double bare_rate(const std::function<void()>& step, const std::function<void()>& drain, double seconds);
+
+//! Sets `gpu_busy_wait` for what is made during its life.
+class busy_wait_setting
+{
+public:
+    explicit busy_wait_setting(bool busy_wait);
+    ~busy_wait_setting();
+    busy_wait_setting(const busy_wait_setting&) = delete;
+    busy_wait_setting& operator=(const busy_wait_setting&) = delete;
+
+    const std::string& label() const { return d_label; }
+
+private:
+    bool d_before;
+    std::string d_label;
+};
+
+} // namespace gr::cuda::bench

@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace gr::cuda::bench {
+
+//! One figure, beside the ceiling or peer that was measured in the same run.
+struct row {
+    std::string name;
+    double value;
+    std::string unit;
+    std::optional<double> reference;
+    std::string reference_name;
+};
+
+using rows = std::vector<row>;
+
+//! Each runs flowgraphs for about \p seconds a figure.
+rows link_rows(double seconds);
+rows stock_ends_rows(double seconds);
+rows chain_rows(double seconds);
+rows latency_rows(double seconds);
+rows idle_load_rows(double seconds);
+rows gain_delay_rows(double seconds);
+rows startup_rows(double seconds);
+rows pi_rows(double seconds);
+
+} // namespace gr::cuda::bench

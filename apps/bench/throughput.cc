@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "harness.h"
+#include "row.h"
+
+#include "dsp/noise.h"
+#include "dsp/pointwise.h"
+#include "memory/ring.h"
+#include "runtime/allocation.h"
+#include "runtime/stream.h"
+
+#include <gnuradio/blocks/null_sink.h>
+#include <gnuradio/blocks/null_source.h>
+#include <gnuradio/cuda/cuda_error.h>
+#include <gnuradio/cuda/multiply_const.h>
+
+#include <cstring>
+#include <thread>
+
+namespace gr::cuda::bench {
+namespace {
+
+constexpr double giga = 1e9;
+constexpr double sample_bytes = sizeof(gr_complex);
+const gr_complex unit_gain(0.6F, 0.8F);
+
+// A bare cudaMemcpyAsync loop in one direction, from or to pinned memory.
+class copy_loop
+{
+public:
+    static constexpr size_t bytes = size_t{ 16 } << 20;
+
+    explicit copy_loop(cudaMemcpyKind kind) : d_kind(kind) { std::memset(d_host.data(), 1, bytes); }
+
+    void step()
+    {
+        const bool inward = d_kind == cudaMemcpyHostToDevice;
+        active_backend().copy(inward ? d_device.data() : d_host.data(),
+                              inward ? d_host.data() : d_device.data(),
+                              bytes,
+                              d_kind,
+                              d_stream.get());
+    }
+
+    void drain() { d_stream.synchronize(); }
+
+private:
+    cudaMemcpyKind d_kind;
+    pinned_array<char> d_host{ bytes };
+    device_array<char> d_device{ bytes };
+    stream d_stream;
+};
+
+double bare_link_bytes(const std::vector<cudaMemcpyKind>& directions, double seconds)
+{
+    std::vector<copy_loop> loops(directions.begin(), directions.end());
+    const auto each = [&](void (copy_loop::*action)()) {
+        return [&loops, action] { std::for_each(loops.begin(), loops.end(), std::mem_fn(action)); };
+    };
+    return copy_loop::bytes * bare_rate(each(&copy_loop::step), each(&copy_loop::drain), seconds);
+}
+
+// The samples a second of one pass over memory: the better of a copy and our own kernel.
+double bare_memory_rate(double seconds)
+{
+    const size_t count = 2 * preferred_ring_sizes().device_bytes / sizeof(float2);
+    const device_array<float2> in(count);
+    const device_array<float2> out(count);
+    stream queue;
+    dsp::generate({ dsp::distribution::uniform, 1, 1 }, 0, in.data(), count, queue.get());
+    const auto drain = [&] { queue.synchronize(); };
+    const auto copy = [&] {
+        active_backend().copy(out.data(), in.data(), count * sizeof(float2), cudaMemcpyDeviceToDevice, queue.get());
+    };
+    const auto scale = [&] {
+        dsp::transform(dsp::multiply_by_complex{ { 0.6F, 0.8F } }, in.data(), out.data(), count, queue.get());
+    };
+    return static_cast<double>(count) * std::max(bare_rate(copy, drain, seconds), bare_rate(scale, drain, seconds));
+}
+
+basic_block_sptr untouched_source()
+{
+    return cpu_source([](auto, int count) { return count; });
+}
+
+} // namespace
+
+rows link_rows(double seconds)
+{
+    const auto link_row = [&](const char* name,
+                              const blocks_in_line& blocks,
+                              sink_side sink,
+                              const std::vector<cudaMemcpyKind>& directions) {
+        return row{ name,
+                    finished_rate(blocks, sink, seconds) * sample_bytes / giga,
+                    "GB/s",
+                    bare_link_bytes(directions, seconds) / giga,
+                    directions.size() == 1 ? "bare copy loop" : "bare duplex loop" };
+    };
+    return { link_row("CPU -> GPU", { untouched_source() }, sink_side::device, { cudaMemcpyHostToDevice }),
+             link_row("GPU -> CPU", { resident_noise() }, sink_side::host, { cudaMemcpyDeviceToHost }),
+             link_row("CPU -> kernel -> CPU",
+                      { untouched_source(), multiply_const_cc::make(unit_gain) },
+                      sink_side::host,
+                      { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost }) };
+}
+
+rows stock_ends_rows(double seconds)
+{
+    const auto sink = blocks::null_sink::make(sizeof(gr_complex));
+    const auto graph = connect_in_line(
+        { blocks::null_source::make(sizeof(gr_complex)), multiply_const_cc::make(unit_gain), sink });
+    graph->start();
+    std::this_thread::sleep_for(std::chrono::duration<double>(seconds / 4));
+    const uint64_t before = sink->nitems_read(0);
+    const auto start = clock::now();
+    std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
+    const double rate = static_cast<double>(sink->nitems_read(0) - before) / seconds_since(start);
+    graph->stop();
+    graph->wait();
+    check_errors();
+
+    // The better of filling a ring in quarters, as the source does, and whole.
+    const auto ring = make_host_ring(preferred_ring_sizes().host_bytes);
+    double fill_bytes = 0;
+    for (const size_t piece : { ring->size() / 4, ring->size() }) {
+        size_t offset = 0;
+        const auto fill = [&] {
+            std::memset(ring->data() + offset, 0, piece);
+            offset = (offset + piece) % ring->size();
+        };
+        fill_bytes = std::max(fill_bytes, static_cast<double>(piece) * bare_rate(fill, [] {}, seconds));
+    }
+    return { { "Stock source -> gain -> stock sink", rate / giga, "Gsps", fill_bytes / sample_bytes / giga, "one thread filling the ring" } };
+}
+
+rows chain_rows(double seconds)
+{
+    constexpr int length = 8;
+    blocks_in_line blocks{ resident_noise() };
+    for (int index = 0; index < length; ++index) {
+        blocks.push_back(multiply_const_cc::make(unit_gain));
+    }
+    return { { "Eight gains on the device",
+               finished_rate(blocks, sink_side::device, seconds) / giga,
+               "Gsps",
+               bare_memory_rate(seconds) / length / giga,
+               "memory bandwidth" } };
+}
+
+} // namespace gr::cuda::bench

@@ -1,0 +1,46 @@
+id: cuda_multiply_const_xx
+label: CUDA Multiply Const
+category: '[CUDA]/Math Operators'
+flags: [python]
+
+parameters:
+-   id: type
+    label: Type
+    dtype: enum
+    options: [complex]
+    option_attributes:
+        fcn: [cc]
+    hide: part
+-   id: const
+    label: Constant
+    dtype: ${ type }
+    default: '1'
+-   id: vlen
+    label: Vector Length
+    dtype: int
+    default: '1'
+    hide: ${ 'part' if vlen == 1 else 'none' }
+
+inputs:
+-   domain: cuda
+    dtype: ${ type }
+    vlen: ${ vlen }
+
+outputs:
+-   domain: cuda
+    dtype: ${ type }
+    vlen: ${ vlen }
+
+asserts:
+- ${ vlen > 0 }
+
+templates:
+    imports: from gnuradio import cuda
+    make: cuda.multiply_const_${type.fcn}(${const}, ${vlen})
+    callbacks:
+    - set_k(${const})
+
+documentation: |-
+    Multiplies every value by a constant.
+
+file_format: 1

@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""GPU blocks for GNU Radio, with the stock blocks' names, arguments and results."""
+
+from importlib import import_module as _import_module
+
+from .cuda_python import *  # noqa: F403
+
+_DISPLAYS = ("pi_sink",)
+
+
+def __getattr__(name: str) -> object:
+    """Loads the displays on first use, so that the DSP blocks need no Vulkan."""
+    if name not in _DISPLAYS:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    try:
+        return getattr(_import_module(".display_python", __name__), name)
+    except ImportError as cause:
+        raise AttributeError(
+            f"cuda.{name} needs gr-cuda built with ENABLE_DISPLAY, and the Vulkan loader, "
+            f"GLFW, libpng and FreeType: {cause}"
+        ) from cause
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_DISPLAYS})
