@@ -25,9 +25,13 @@ inline int run_main(int argc,
         options.add_options()("help,h", "show this help");
         po::variables_map given;
         const po::positional_options_description none;
-        po::store(po::command_line_parser(argc, argv).options(options).positional(none).run(), given);
+        po::store(
+            po::command_line_parser(argc, argv).options(options).positional(none).run(),
+            given);
         if (given.count("help") != 0) {
-            std::cout << "usage: " << name << " [options]\n\n" << summary << "\n\n" << options;
+            std::cout << "usage: " << name << " [options]\n\n"
+                      << summary << "\n\n"
+                      << options;
             return 0;
         }
         po::notify(given);

@@ -11,11 +11,11 @@
 #include <boost/lexical_cast.hpp>
 #include <spdlog/fmt/fmt.h>
 
-#include <unistd.h>
 #include <atomic>
 #include <cmath>
 #include <csignal>
 #include <future>
+#include <unistd.h>
 
 namespace {
 
@@ -45,9 +45,10 @@ void stop_on_signals()
 uint64_t parse_points(const std::string& text)
 {
     long double count = 0; // holds every 64-bit count, and reads 1e11
-    if (!boost::conversion::try_lexical_convert(text, count) || !(count >= 1 && count <= 1e19L) ||
-        count != std::floor(count)) {
-        throw po::error("--points takes a whole number from 1 to 1e19, not '" + text + "'");
+    if (!boost::conversion::try_lexical_convert(text, count) ||
+        !(count >= 1 && count <= 1e19L) || count != std::floor(count)) {
+        throw po::error("--points takes a whole number from 1 to 1e19, not '" + text +
+                        "'");
     }
     return static_cast<uint64_t>(count);
 }
@@ -64,11 +65,16 @@ public:
         if (clock_type::now() < d_next) {
             return;
         }
-        d_next = clock_type::now() + (d_terminal ? std::chrono::milliseconds(100) : std::chrono::seconds(1));
+        d_next = clock_type::now() +
+                 (d_terminal ? std::chrono::milliseconds(100) : std::chrono::seconds(1));
         const auto points = static_cast<double>(d_sink.points());
-        const auto share = d_goal == 0 ? "" : fmt::format("{:3.0f}%  ", 100 * points / static_cast<double>(d_goal));
+        const auto share =
+            d_goal == 0
+                ? ""
+                : fmt::format("{:3.0f}%  ", 100 * points / static_cast<double>(d_goal));
         std::cerr << (d_terminal ? "\r\033[K" : "")
-                  << fmt::format("{}{:.3e} points  pi = {:.7f}", share, points, d_sink.estimate())
+                  << fmt::format(
+                         "{}{:.3e} points  pi = {:.7f}", share, points, d_sink.estimate())
                   << (d_terminal ? "" : "\n");
     }
 
@@ -83,7 +89,8 @@ void supervise(gr::top_block& graph, cuda::pi_sink& sink, uint64_t goal)
 {
     const auto finished = std::async(std::launch::async, [&] { graph.wait(); });
     progress_line progress(sink, goal);
-    while (finished.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
+    while (finished.wait_for(std::chrono::milliseconds(20)) !=
+           std::future_status::ready) {
         if (interrupted) {
             graph.stop();
         }
@@ -98,7 +105,8 @@ int run(const arguments& given)
 {
     const bool on_gpu = cuda::backend() == "cuda";
     uint64_t goal = given.points.empty() ? 0 : parse_points(given.points);
-    const bool has_display = getenv("DISPLAY") != nullptr || getenv("WAYLAND_DISPLAY") != nullptr;
+    const bool has_display =
+        getenv("DISPLAY") != nullptr || getenv("WAYLAND_DISPLAY") != nullptr;
     if (goal == 0 && (given.headless || !has_display)) {
         goal = on_gpu ? 100'000'000'000 : 100'000'000;
     }
@@ -106,7 +114,8 @@ int run(const arguments& given)
     // Uniform noise of amplitude 1 spans ±1/√2 in each part.
     const auto noise = cuda::noise_source_c::make(gr::analog::GR_UNIFORM, 1, given.seed);
     const auto stretch = cuda::multiply_const_cc::make(std::sqrt(2.0F));
-    const auto sink = cuda::pi_sink::make(goal, given.headless, given.png, 1120, 700, given.frame_rate);
+    const auto sink =
+        cuda::pi_sink::make(goal, given.headless, given.png, 1120, 700, given.frame_rate);
     const auto graph = gr::make_top_block("gr_cuda_pi");
     graph->connect(noise, 0, stretch, 0);
     graph->connect(stretch, 0, sink, 0);
@@ -115,7 +124,8 @@ int run(const arguments& given)
     graph->start();
     const auto started = clock_type::now();
     supervise(*graph, *sink, goal);
-    const double seconds = std::chrono::duration<double>(clock_type::now() - started).count();
+    const double seconds =
+        std::chrono::duration<double>(clock_type::now() - started).count();
     cuda::check_errors();
 
     fmt::print("pi={:.9f} points={} standard_error={:.3e} points_per_second={:.4e} "
@@ -141,15 +151,20 @@ int main(int argc, char** argv)
         po::value(&given.points)->value_name("N"),
         "stop after N points, such as 1e9 (default: when the window is closed; with no "
         "window 1e11, or 1e8 on the CPU backend)");
-    add("seed", po::value(&given.seed)->value_name("N"), "the points' seed (default 1; 0 for a random one)");
+    add("seed",
+        po::value(&given.seed)->value_name("N"),
+        "the points' seed (default 1; 0 for a random one)");
     add("png", po::value(&given.png)->value_name("FILE"), "save the last frame");
     add("headless", po::bool_switch(&given.headless), "draw offscreen, with no window");
-    add("frame-rate", po::value(&given.frame_rate)->value_name("N"), "frames a second (default 60; 0 for none)");
-    return cuda::apps::run_main(argc,
-                                argv,
-                                "gr_cuda_pi",
-                                "Estimates pi from random points, and draws them from the GPU's ring.\n"
-                                "The last line is: pi=<estimate> points=<count> [key=value ...]",
-                                options,
-                                [&] { return run(given); });
+    add("frame-rate",
+        po::value(&given.frame_rate)->value_name("N"),
+        "frames a second (default 60; 0 for none)");
+    return cuda::apps::run_main(
+        argc,
+        argv,
+        "gr_cuda_pi",
+        "Estimates pi from random points, and draws them from the GPU's ring.\n"
+        "The last line is: pi=<estimate> points=<count> [key=value ...]",
+        options,
+        [&] { return run(given); });
 }

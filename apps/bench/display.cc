@@ -21,8 +21,9 @@ struct pi_rates {
 pi_rates measure_pi(double frame_rate, double seconds)
 {
     const auto sink = pi_sink::make(0, true, "", 1120, 700, frame_rate);
-    const auto graph = connect_in_line(
-        { noise_source_c::make(analog::GR_UNIFORM, 1, 1), multiply_const_cc::make(std::sqrt(2.0F)), sink });
+    const auto graph = connect_in_line({ noise_source_c::make(analog::GR_UNIFORM, 1, 1),
+                                         multiply_const_cc::make(std::sqrt(2.0F)),
+                                         sink });
     graph->start();
     std::this_thread::sleep_for(std::chrono::duration<double>(seconds / 4));
 
@@ -38,7 +39,8 @@ pi_rates measure_pi(double frame_rate, double seconds)
     std::this_thread::sleep_for(std::chrono::duration<double>(2 * seconds));
     const double counted = finished_points() - points;
     const double elapsed = seconds_since(start);
-    const pi_rates rates{ counted / elapsed / 1e9, static_cast<double>(sink->frames_drawn() - frames) / elapsed };
+    const pi_rates rates{ counted / elapsed / 1e9,
+                          static_cast<double>(sink->frames_drawn() - frames) / elapsed };
     graph->stop();
     graph->wait();
     check_errors();
@@ -51,8 +53,14 @@ rows pi_rows(double seconds)
 {
     constexpr double frame_rate = 60;
     const pi_rates drawing = measure_pi(frame_rate, seconds);
-    return { { "PI visualizer", drawing.gigapoints, "Gpoints/s", measure_pi(0, seconds).gigapoints, "without drawing" },
-             { "PI visualizer, frames", drawing.frames, "frames/s", frame_rate, "asked for" } };
+    return {
+        { "PI visualizer",
+          drawing.gigapoints,
+          "Gpoints/s",
+          measure_pi(0, seconds).gigapoints,
+          "without drawing" },
+        { "PI visualizer, frames", drawing.frames, "frames/s", frame_rate, "asked for" }
+    };
 }
 
 } // namespace gr::cuda::bench

@@ -23,13 +23,17 @@ public:
     using script = std::function<int(scripted&, void*, int)>;
 
     scripted(int inputs, script work)
-        : Base("bench", complex_ports(inputs), complex_ports(1 - inputs)), d_work(std::move(work))
+        : Base("bench", complex_ports(inputs), complex_ports(1 - inputs)),
+          d_work(std::move(work))
     {
     }
 
-    int work(int count, gr_vector_const_void_star& inputs, gr_vector_void_star& outputs) override
+    int work(int count,
+             gr_vector_const_void_star& inputs,
+             gr_vector_void_star& outputs) override
     {
-        return d_work(*this, outputs.empty() ? const_cast<void*>(inputs[0]) : outputs[0], count);
+        return d_work(
+            *this, outputs.empty() ? const_cast<void*>(inputs[0]) : outputs[0], count);
     }
 
     cudaStream_t stream() const { return this->d_stream; }
@@ -98,27 +102,34 @@ void run_in_line(const blocks_in_line& blocks)
 
 basic_block_sptr cpu_source(std::function<int(gr_complex*, int)> work)
 {
-    return gnuradio::make_block_sptr<cpu_block>(0, [work = std::move(work)](auto&, void* out, int count) {
-        return work(static_cast<gr_complex*>(out), count);
-    });
+    return gnuradio::make_block_sptr<cpu_block>(
+        0, [work = std::move(work)](auto&, void* out, int count) {
+            return work(static_cast<gr_complex*>(out), count);
+        });
 }
 
 basic_block_sptr cpu_sink(std::function<int(const gr_complex*, int)> work)
 {
-    return gnuradio::make_block_sptr<cpu_block>(1, [work = std::move(work)](auto&, void* in, int count) {
-        return work(static_cast<const gr_complex*>(in), count);
-    });
+    return gnuradio::make_block_sptr<cpu_block>(
+        1, [work = std::move(work)](auto&, void* in, int count) {
+            return work(static_cast<const gr_complex*>(in), count);
+        });
 }
 
 basic_block_sptr resident_noise()
 {
-    return gnuradio::make_block_sptr<gpu_block>(0, [](gpu_block& self, void* out, int count) {
-        const uint64_t written = self.nitems_written(0);
-        if (written < self.detail()->output(0)->bufsize()) {
-            dsp::generate({ dsp::distribution::uniform, 1, 1 }, written, static_cast<float2*>(out), count, self.stream());
-        }
-        return count;
-    });
+    return gnuradio::make_block_sptr<gpu_block>(
+        0, [](gpu_block& self, void* out, int count) {
+            const uint64_t written = self.nitems_written(0);
+            if (written < self.detail()->output(0)->bufsize()) {
+                dsp::generate({ dsp::distribution::uniform, 1, 1 },
+                              written,
+                              static_cast<float2*>(out),
+                              count,
+                              self.stream());
+            }
+            return count;
+        });
 }
 
 double finished_rate(blocks_in_line blocks, sink_side where, double seconds)
@@ -130,15 +141,18 @@ double finished_rate(blocks_in_line blocks, sink_side where, double seconds)
     if (where == sink_side::host) {
         blocks.push_back(cpu_sink([&](auto, int items) { return count(items, [] {}); }));
     } else {
-        blocks.push_back(gnuradio::make_block_sptr<gpu_block>(1, [&](gpu_block& self, void*, int items) {
-            return count(items, [&] { self.finish_queued_work(); });
-        }));
+        blocks.push_back(gnuradio::make_block_sptr<gpu_block>(
+            1, [&](gpu_block& self, void*, int items) {
+                return count(items, [&] { self.finish_queued_work(); });
+            }));
     }
     run_in_line(blocks);
     return meter.value().rate();
 }
 
-double bare_rate(const std::function<void()>& step, const std::function<void()>& drain, double seconds)
+double bare_rate(const std::function<void()>& step,
+                 const std::function<void()>& drain,
+                 double seconds)
 {
     constexpr int steps_between_drains = 32;
     step();
@@ -156,7 +170,8 @@ double bare_rate(const std::function<void()>& step, const std::function<void()>&
 }
 
 busy_wait_setting::busy_wait_setting(bool busy_wait)
-    : d_before(read_settings().gpu_busy_wait), d_label(busy_wait ? ", spinning" : ", sleeping")
+    : d_before(read_settings().gpu_busy_wait),
+      d_label(busy_wait ? ", spinning" : ", sleeping")
 {
     if (set_busy_wait(busy_wait) != 0) {
         throw_errno("setenv");

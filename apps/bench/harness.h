@@ -37,7 +37,9 @@ enum class sink_side { host, device };
 double finished_rate(blocks_in_line blocks, sink_side where, double seconds);
 
 //! Steps a second of a bare loop. \p drain waits for the steps queued so far.
-double bare_rate(const std::function<void()>& step, const std::function<void()>& drain, double seconds);
+double bare_rate(const std::function<void()>& step,
+                 const std::function<void()>& drain,
+                 double seconds);
 
 //! Sets `gpu_busy_wait` for what is made during its life.
 class busy_wait_setting

@@ -24,8 +24,9 @@ struct group {
 };
 
 const std::vector<group> groups{
-    { "link", link_rows },       { "stock", stock_ends_rows }, { "chain", chain_rows },
-    { "latency", latency_rows }, { "load", idle_load_rows },   { "delay", gain_delay_rows },
+    { "link", link_rows },       { "stock", stock_ends_rows },
+    { "chain", chain_rows },     { "latency", latency_rows },
+    { "load", idle_load_rows },  { "delay", gain_delay_rows },
     { "startup", startup_rows },
 #ifdef GR_CUDA_HAS_DISPLAY
     { "pi", pi_rows },
@@ -51,9 +52,13 @@ std::vector<group> chosen_groups(const std::vector<std::string>& names)
 {
     std::vector<group> chosen;
     for (const auto& name : names) {
-        const auto match = std::find_if(groups.begin(), groups.end(), [&](const group& each) { return each.name == name; });
+        const auto match =
+            std::find_if(groups.begin(), groups.end(), [&](const group& each) {
+                return each.name == name;
+            });
         if (match == groups.end()) {
-            throw po::error("there is no group '" + name + "'; --only takes: " + group_names());
+            throw po::error("there is no group '" + name +
+                            "'; --only takes: " + group_names());
         }
         chosen.push_back(*match);
     }
@@ -74,12 +79,19 @@ std::string device_name()
 
 nlohmann::json report(const std::string& group_name, const row& figure)
 {
-    nlohmann::json entry{ { "group", group_name }, { "name", figure.name }, { "value", figure.value }, { "unit", figure.unit } };
-    std::cout << fmt::format("{:46s} {:9.4g} {:9s}", figure.name, figure.value, figure.unit);
+    nlohmann::json entry{ { "group", group_name },
+                          { "name", figure.name },
+                          { "value", figure.value },
+                          { "unit", figure.unit } };
+    std::cout << fmt::format(
+        "{:46s} {:9.4g} {:9s}", figure.name, figure.value, figure.unit);
     if (figure.reference) {
         const double ratio = figure.value / *figure.reference;
-        std::cout << fmt::format(" {:6.3f} x {:7.4g}  {:s}", ratio, *figure.reference, figure.reference_name);
-        entry.update({ { "reference", *figure.reference }, { "reference_name", figure.reference_name }, { "ratio", ratio } });
+        std::cout << fmt::format(
+            " {:6.3f} x {:7.4g}  {:s}", ratio, *figure.reference, figure.reference_name);
+        entry.update({ { "reference", *figure.reference },
+                       { "reference_name", figure.reference_name },
+                       { "ratio", ratio } });
     }
     std::cout << std::endl;
     return entry;
@@ -95,14 +107,18 @@ int run(const arguments& given)
         throw_errno("Writing " + given.json);
     }
 
-    nlohmann::json results{ { "device", device_name() }, { "backend", backend() }, { "gnuradio", gr::version() } };
-    std::cout << fmt::format("{}, {} backend, GNU Radio {}\n", device_name(), backend(), gr::version());
+    nlohmann::json results{ { "device", device_name() },
+                            { "backend", backend() },
+                            { "gnuradio", gr::version() } };
+    std::cout << fmt::format(
+        "{}, {} backend, GNU Radio {}\n", device_name(), backend(), gr::version());
     for (const group& each : chosen) {
         for (const row& figure : each.measure(given.seconds)) {
             results["rows"].push_back(report(each.name, figure));
         }
     }
-    if (!given.json.empty() && !(std::ofstream(given.json) << results.dump(2) << std::endl)) {
+    if (!given.json.empty() &&
+        !(std::ofstream(given.json) << results.dump(2) << std::endl)) {
         throw_errno("Writing " + given.json);
     }
     return 0;
@@ -117,13 +133,20 @@ int main(int argc, char** argv)
     arguments given;
     po::options_description options("options", 90);
     auto add = options.add_options();
-    add("seconds", po::value(&given.seconds)->value_name("S"), "how long to measure each figure (default 1)");
-    add("only", po::value(&given.only)->multitoken()->value_name("GROUP..."), ("of: " + group_names()).c_str());
-    add("json", po::value(&given.json)->value_name("FILE"), "write the figures as JSON too");
-    return gr::cuda::apps::run_main(argc,
-                                    argv,
-                                    "gr_cuda_bench",
-                                    "Measures real flowgraphs, each beside a ceiling or peer from the same run.",
-                                    options,
-                                    [&] { return run(given); });
+    add("seconds",
+        po::value(&given.seconds)->value_name("S"),
+        "how long to measure each figure (default 1)");
+    add("only",
+        po::value(&given.only)->multitoken()->value_name("GROUP..."),
+        ("of: " + group_names()).c_str());
+    add("json",
+        po::value(&given.json)->value_name("FILE"),
+        "write the figures as JSON too");
+    return gr::cuda::apps::run_main(
+        argc,
+        argv,
+        "gr_cuda_bench",
+        "Measures real flowgraphs, each beside a ceiling or peer from the same run.",
+        options,
+        [&] { return run(given); });
 }

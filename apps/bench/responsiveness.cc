@@ -68,9 +68,21 @@ std::vector<double> bare_burst_delays(size_t bursts)
         std::this_thread::sleep_for(pause_between_bursts);
         const auto start = clock::now();
         std::fill_n(host.data(), burst, float2{ 1, 0 });
-        active_backend().copy(in.data(), host.data(), burst * sizeof(float2), cudaMemcpyHostToDevice, queue.get());
-        dsp::transform(dsp::multiply_by_complex{ { 2, 0 } }, in.data(), out.data(), burst, queue.get());
-        active_backend().copy(host.data(), out.data(), burst * sizeof(float2), cudaMemcpyDeviceToHost, queue.get());
+        active_backend().copy(in.data(),
+                              host.data(),
+                              burst * sizeof(float2),
+                              cudaMemcpyHostToDevice,
+                              queue.get());
+        dsp::transform(dsp::multiply_by_complex{ { 2, 0 } },
+                       in.data(),
+                       out.data(),
+                       burst,
+                       queue.get());
+        active_backend().copy(host.data(),
+                              out.data(),
+                              burst * sizeof(float2),
+                              cudaMemcpyDeviceToHost,
+                              queue.get());
         queue.synchronize();
         delays.push_back(1e6 * seconds_since(start));
     }
@@ -163,7 +175,8 @@ rows latency_rows(double seconds)
         const busy_wait_setting setting(busy_wait);
         const auto ours = burst_delays(bursts);
         const auto bare = bare_burst_delays(bursts);
-        for (const auto& [name, share] : { std::pair{ "median", 0.5 }, { "99th percentile", 0.99 } }) {
+        for (const auto& [name, share] :
+             { std::pair{ "median", 0.5 }, { "99th percentile", 0.99 } }) {
             found.push_back({ "Burst round trip, " + (name + setting.label()),
                               percentile(ours, share),
                               "us",
@@ -214,9 +227,15 @@ rows startup_rows(double /*seconds*/)
     }));
     run_in_line(line);
 
-    rows found{ { "20 GPU blocks, to the first sample", 1e3 * first_sample, "ms", {}, "" } };
+    rows found{
+        { "20 GPU blocks, to the first sample", 1e3 * first_sample, "ms", {}, "" }
+    };
     if (on_gpu) { // the blocks in `line` still hold their rings
-        found.push_back({ "20 GPU blocks, device memory", free_before - free_device_gigabytes(), "GB", {}, "" });
+        found.push_back({ "20 GPU blocks, device memory",
+                          free_before - free_device_gigabytes(),
+                          "GB",
+                          {},
+                          "" });
     }
     return found;
 }

@@ -29,7 +29,10 @@ class copy_loop
 public:
     static constexpr size_t bytes = size_t{ 16 } << 20;
 
-    explicit copy_loop(cudaMemcpyKind kind) : d_kind(kind) { std::memset(d_host.data(), 1, bytes); }
+    explicit copy_loop(cudaMemcpyKind kind) : d_kind(kind)
+    {
+        std::memset(d_host.data(), 1, bytes);
+    }
 
     void step()
     {
@@ -54,9 +57,12 @@ double bare_link_bytes(const std::vector<cudaMemcpyKind>& directions, double sec
 {
     std::vector<copy_loop> loops(directions.begin(), directions.end());
     const auto each = [&](void (copy_loop::*action)()) {
-        return [&loops, action] { std::for_each(loops.begin(), loops.end(), std::mem_fn(action)); };
+        return [&loops, action] {
+            std::for_each(loops.begin(), loops.end(), std::mem_fn(action));
+        };
     };
-    return copy_loop::bytes * bare_rate(each(&copy_loop::step), each(&copy_loop::drain), seconds);
+    return copy_loop::bytes *
+           bare_rate(each(&copy_loop::step), each(&copy_loop::drain), seconds);
 }
 
 // The samples a second of one pass over memory: the better of a copy and our own kernel.
@@ -69,12 +75,21 @@ double bare_memory_rate(double seconds)
     dsp::generate({ dsp::distribution::uniform, 1, 1 }, 0, in.data(), count, queue.get());
     const auto drain = [&] { queue.synchronize(); };
     const auto copy = [&] {
-        active_backend().copy(out.data(), in.data(), count * sizeof(float2), cudaMemcpyDeviceToDevice, queue.get());
+        active_backend().copy(out.data(),
+                              in.data(),
+                              count * sizeof(float2),
+                              cudaMemcpyDeviceToDevice,
+                              queue.get());
     };
     const auto scale = [&] {
-        dsp::transform(dsp::multiply_by_complex{ { 0.6F, 0.8F } }, in.data(), out.data(), count, queue.get());
+        dsp::transform(dsp::multiply_by_complex{ { 0.6F, 0.8F } },
+                       in.data(),
+                       out.data(),
+                       count,
+                       queue.get());
     };
-    return static_cast<double>(count) * std::max(bare_rate(copy, drain, seconds), bare_rate(scale, drain, seconds));
+    return static_cast<double>(count) *
+           std::max(bare_rate(copy, drain, seconds), bare_rate(scale, drain, seconds));
 }
 
 basic_block_sptr untouched_source()
@@ -96,8 +111,14 @@ rows link_rows(double seconds)
                     bare_link_bytes(directions, seconds) / giga,
                     directions.size() == 1 ? "bare copy loop" : "bare duplex loop" };
     };
-    return { link_row("CPU -> GPU", { untouched_source() }, sink_side::device, { cudaMemcpyHostToDevice }),
-             link_row("GPU -> CPU", { resident_noise() }, sink_side::host, { cudaMemcpyDeviceToHost }),
+    return { link_row("CPU -> GPU",
+                      { untouched_source() },
+                      sink_side::device,
+                      { cudaMemcpyHostToDevice }),
+             link_row("GPU -> CPU",
+                      { resident_noise() },
+                      sink_side::host,
+                      { cudaMemcpyDeviceToHost }),
              link_row("CPU -> kernel -> CPU",
                       { untouched_source(), multiply_const_cc::make(unit_gain) },
                       sink_side::host,
@@ -107,14 +128,16 @@ rows link_rows(double seconds)
 rows stock_ends_rows(double seconds)
 {
     const auto sink = blocks::null_sink::make(sizeof(gr_complex));
-    const auto graph = connect_in_line(
-        { blocks::null_source::make(sizeof(gr_complex)), multiply_const_cc::make(unit_gain), sink });
+    const auto graph = connect_in_line({ blocks::null_source::make(sizeof(gr_complex)),
+                                         multiply_const_cc::make(unit_gain),
+                                         sink });
     graph->start();
     std::this_thread::sleep_for(std::chrono::duration<double>(seconds / 4));
     const uint64_t before = sink->nitems_read(0);
     const auto start = clock::now();
     std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
-    const double rate = static_cast<double>(sink->nitems_read(0) - before) / seconds_since(start);
+    const double rate =
+        static_cast<double>(sink->nitems_read(0) - before) / seconds_since(start);
     graph->stop();
     graph->wait();
     check_errors();
@@ -128,9 +151,15 @@ rows stock_ends_rows(double seconds)
             std::memset(ring->data() + offset, 0, piece);
             offset = (offset + piece) % ring->size();
         };
-        fill_bytes = std::max(fill_bytes, static_cast<double>(piece) * bare_rate(fill, [] {}, seconds));
+        fill_bytes = std::max(fill_bytes,
+                              static_cast<double>(piece) * bare_rate(
+                                                               fill, [] {}, seconds));
     }
-    return { { "Stock source -> gain -> stock sink", rate / giga, "Gsps", fill_bytes / sample_bytes / giga, "one thread filling the ring" } };
+    return { { "Stock source -> gain -> stock sink",
+               rate / giga,
+               "Gsps",
+               fill_bytes / sample_bytes / giga,
+               "one thread filling the ring" } };
 }
 
 rows chain_rows(double seconds)

@@ -39,12 +39,14 @@ public:
 interleaved_uchar_to_complex::sptr interleaved_uchar_to_complex::make(bool vector_input,
                                                                       float scale_factor)
 {
-    return gnuradio::make_block_sptr<interleaved_uchar_to_complex_impl>(vector_input, scale_factor);
+    return gnuradio::make_block_sptr<interleaved_uchar_to_complex_impl>(vector_input,
+                                                                        scale_factor);
 }
 
 complex_to_mag_squared::sptr complex_to_mag_squared::make(size_t vlen)
 {
-    return gnuradio::make_block_sptr<pointwise_block<complex_to_mag_squared, dsp::magnitude_squared>>(
+    return gnuradio::make_block_sptr<
+        pointwise_block<complex_to_mag_squared, dsp::magnitude_squared>>(
         "cuda_complex_to_mag_squared", dsp::magnitude_squared{}, vlen);
 }
 

@@ -17,7 +17,8 @@ inline int item_size(const char* argument, size_t count, size_t value_size = 1)
     const size_t most = INT_MAX / value_size;
     if (count == 0 || count > most) {
         throw std::invalid_argument(std::string(argument) + " must be from 1 to " +
-                                    std::to_string(most) + ", not " + std::to_string(count));
+                                    std::to_string(most) + ", not " +
+                                    std::to_string(count));
     }
     return static_cast<int>(count * value_size);
 }

@@ -32,9 +32,11 @@ public:
 dsp::distribution distribution_of(analog::noise_type_t type)
 {
     if (type != analog::GR_UNIFORM && type != analog::GR_GAUSSIAN) {
-        throw std::invalid_argument("type must be GR_UNIFORM or GR_GAUSSIAN for complex noise");
+        throw std::invalid_argument(
+            "type must be GR_UNIFORM or GR_GAUSSIAN for complex noise");
     }
-    return type == analog::GR_UNIFORM ? dsp::distribution::uniform : dsp::distribution::gaussian;
+    return type == analog::GR_UNIFORM ? dsp::distribution::uniform
+                                      : dsp::distribution::gaussian;
 }
 
 float scale_per_part(float ampl) { return ampl / std::sqrt(2.0F); }
@@ -62,11 +64,15 @@ public:
         d_noise.set(&dsp::noise::shape, distribution_of(type));
     }
 
-    void set_amplitude(float ampl) override { d_noise.set(&dsp::noise::scale, scale_per_part(ampl)); }
+    void set_amplitude(float ampl) override
+    {
+        d_noise.set(&dsp::noise::scale, scale_per_part(ampl));
+    }
 
     analog::noise_type_t type() const override
     {
-        return d_noise.get().shape == dsp::distribution::uniform ? analog::GR_UNIFORM : analog::GR_GAUSSIAN;
+        return d_noise.get().shape == dsp::distribution::uniform ? analog::GR_UNIFORM
+                                                                 : analog::GR_GAUSSIAN;
     }
 
     float amplitude() const override { return d_noise.get().scale; }
@@ -75,7 +81,11 @@ public:
              gr_vector_const_void_star& /*input_items*/,
              gr_vector_void_star& output_items) override
     {
-        dsp::generate(d_noise.get(), d_next, static_cast<float2*>(output_items[0]), noutput_items, d_stream);
+        dsp::generate(d_noise.get(),
+                      d_next,
+                      static_cast<float2*>(output_items[0]),
+                      noutput_items,
+                      d_stream);
         d_next += noutput_items;
         return noutput_items;
     }
@@ -89,11 +99,13 @@ private:
 
 null_source::sptr null_source::make(size_t sizeof_stream_item)
 {
-    return gnuradio::make_block_sptr<null_source_impl>(item_size("sizeof_stream_item", sizeof_stream_item));
+    return gnuradio::make_block_sptr<null_source_impl>(
+        item_size("sizeof_stream_item", sizeof_stream_item));
 }
 
 template <>
-noise_source_c::sptr noise_source_c::make(analog::noise_type_t type, float ampl, long seed)
+noise_source_c::sptr
+noise_source_c::make(analog::noise_type_t type, float ampl, long seed)
 {
     return gnuradio::make_block_sptr<noise_source_c_impl>(type, ampl, seed);
 }

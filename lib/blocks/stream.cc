@@ -18,7 +18,8 @@ void copy_ports(const gr_vector_const_void_star& inputs,
                 cudaStream_t stream)
 {
     for (size_t port = 0; port < outputs.size(); ++port) {
-        active_backend().copy(outputs[port], inputs[port], bytes, cudaMemcpyDeviceToDevice, stream);
+        active_backend().copy(
+            outputs[port], inputs[port], bytes, cudaMemcpyDeviceToDevice, stream);
     }
 }
 
@@ -26,7 +27,8 @@ class copy_impl final : public copy
 {
 public:
     explicit copy_impl(int size)
-        : copy("cuda_copy", ports(1, any_number, size), ports(1, any_number, size)), d_size(size)
+        : copy("cuda_copy", ports(1, any_number, size), ports(1, any_number, size)),
+          d_size(size)
     {
         message_port_register_in(pmt::mp("en"));
         set_msg_handler(pmt::mp("en"), [this](const pmt::pmt_t& message) {
@@ -38,7 +40,10 @@ public:
 
     void set_enabled(bool enable) override { d_enabled = enable; }
     bool enabled() const override { return d_enabled; }
-    bool check_topology(int ninputs, int noutputs) override { return ninputs == noutputs; }
+    bool check_topology(int ninputs, int noutputs) override
+    {
+        return ninputs == noutputs;
+    }
 
     // Asking for one item spares the scheduler's halving of requests, and its launches.
     void forecast(int /*noutput_items*/, gr_vector_int& ninput_items_required) override
@@ -52,8 +57,8 @@ private:
                     gr_vector_const_void_star& input_items,
                     gr_vector_void_star& output_items) override
     {
-        const int count =
-            std::min(noutput_items, *std::min_element(ninput_items.begin(), ninput_items.end()));
+        const int count = std::min(
+            noutput_items, *std::min_element(ninput_items.begin(), ninput_items.end()));
         consume_each(count);
         if (!d_enabled) {
             return 0;
@@ -70,7 +75,9 @@ class head_impl final : public head
 {
 public:
     head_impl(int size, uint64_t nitems)
-        : head("cuda_head", one_port(size), ports(0, 1, size)), d_size(size), d_length(nitems)
+        : head("cuda_head", one_port(size), ports(0, 1, size)),
+          d_size(size),
+          d_length(nitems)
     {
     }
 
@@ -123,12 +130,14 @@ copy::sptr copy::make(size_t itemsize)
 
 head::sptr head::make(size_t sizeof_stream_item, uint64_t nitems)
 {
-    return gnuradio::make_block_sptr<head_impl>(item_size("sizeof_stream_item", sizeof_stream_item), nitems);
+    return gnuradio::make_block_sptr<head_impl>(
+        item_size("sizeof_stream_item", sizeof_stream_item), nitems);
 }
 
 null_sink::sptr null_sink::make(size_t sizeof_stream_item)
 {
-    return gnuradio::make_block_sptr<null_sink_impl>(item_size("sizeof_stream_item", sizeof_stream_item));
+    return gnuradio::make_block_sptr<null_sink_impl>(
+        item_size("sizeof_stream_item", sizeof_stream_item));
 }
 
 } // namespace gr::cuda

@@ -13,7 +13,8 @@
 namespace gr::cuda {
 namespace {
 
-// Turns whatever is thrown into a std::exception, apart from the scheduler's interruption.
+// Turns whatever is thrown into a std::exception, apart from the scheduler's
+// interruption.
 template <class Step>
 auto with_standard_exceptions(const Step& step)
 {
@@ -100,7 +101,8 @@ int device_block<Stock>::general_work(int noutput_items,
     }
     block_thread* thread = block_thread::current();
     if (thread == nullptr) {
-        throw error(this->alias() + " runs only under GNU Radio's thread-per-block scheduler.");
+        throw error(this->alias() +
+                    " runs only under GNU Radio's thread-per-block scheduler.");
     }
     return thread->guard([&] {
         const profiler_range range(thread->name());

@@ -59,7 +59,8 @@ private:
         for (auto* thread : d_threads) {
             thread->d_tpb.notify_msg();
         }
-        d_removed.wait_for(lock, std::chrono::seconds(1), [&] { return d_threads.empty(); });
+        d_removed.wait_for(
+            lock, std::chrono::seconds(1), [&] { return d_threads.empty(); });
     }
 
     std::mutex d_mutex;
@@ -156,9 +157,9 @@ void block_thread::use_stream(cudaStream_t stream)
 
 bool block_thread::knows(const void* key) const
 {
-    return std::any_of(d_exit_actions.begin(), d_exit_actions.end(), [&](const auto& each) {
-        return each.first == key;
-    });
+    return std::any_of(d_exit_actions.begin(),
+                       d_exit_actions.end(),
+                       [&](const auto& each) { return each.first == key; });
 }
 
 void block_thread::at_exit(const void* key, std::function<void()> action)

@@ -69,7 +69,9 @@ block_thread* buffer_state::join()
             d_run.emplace(d_buffer, *d_wired.rings, d_wired.plan);
         }
         const bool writes = writer.get() == &thread->owner();
-        thread->at_exit(this, [this, thread, writes, alive = shared_buffer(d_buffer)] { leave(*thread, writes); });
+        thread->at_exit(this, [this, thread, writes, alive = shared_buffer(d_buffer)] {
+            leave(*thread, writes);
+        });
         ++d_members;
     });
     return thread;

@@ -33,8 +33,8 @@ block_thread& thread_of(const block_detail_sptr& detail)
         return *known;
     }
     // No buffer has met this thread, so none of the block's buffers is ours.
-    block_thread& thread = block_thread::claim(detail->ninputs() > 0 ? detail->input(0)->link()
-                                                                      : detail->output(0)->link());
+    block_thread& thread = block_thread::claim(
+        detail->ninputs() > 0 ? detail->input(0)->link() : detail->output(0)->link());
     thread.guard([&] { require_device_inputs(thread.owner()); });
     return thread;
 }

@@ -32,8 +32,12 @@ buffer_sptr cuda_buffer::make_buffer(int nitems,
                                      block_sptr buf_owner)
 // NOLINTEND(performance-unnecessary-value-param)
 {
-    return buffer_sptr(new cuda_buffer(
-        nitems, sizeof_item, downstream_lcm_nitems, downstream_max_out_mult, link, buf_owner));
+    return buffer_sptr(new cuda_buffer(nitems,
+                                       sizeof_item,
+                                       downstream_lcm_nitems,
+                                       downstream_max_out_mult,
+                                       link,
+                                       buf_owner));
 }
 
 cuda_buffer::cuda_buffer(int nitems,
@@ -43,8 +47,12 @@ cuda_buffer::cuda_buffer(int nitems,
                          const block_sptr& link,
                          const block_sptr& buf_owner)
     // No owner: the base would hold it strongly, and the block would never be freed.
-    : buffer_single_mapped(
-          nitems, sizeof_item, downstream_lcm_nitems, downstream_max_out_mult, link, nullptr),
+    : buffer_single_mapped(nitems,
+                           sizeof_item,
+                           downstream_lcm_nitems,
+                           downstream_max_out_mult,
+                           link,
+                           nullptr),
       d_state(std::make_unique<cuda::buffer_state>(*this, link, buf_owner))
 {
     // This selects the ordinary circular reader; the single-mapped one invents items.
@@ -61,7 +69,8 @@ int cuda_buffer::space_available()
     unsigned backlog = 0;
     for (const buffer_reader* each : d_readers) {
         least_read = std::min(least_read, each->nitems_read());
-        backlog = std::max(backlog, (d_write_index + d_bufsize - each->get_read_index()) % d_bufsize);
+        backlog = std::max(
+            backlog, (d_write_index + d_bufsize - each->get_read_index()) % d_bufsize);
     }
     if (least_read != d_last_min_items_read) {
         prune_tags(std::exchange(d_last_min_items_read, least_read));
@@ -103,14 +112,16 @@ const void* cuda_buffer::_read_pointer(unsigned read_index)
     if (thread == nullptr) {
         return pointer_for_outsider(*d_state);
     }
-    return thread->guard([&] { return d_state->run()->read_pointer(*thread, read_index); });
+    return thread->guard(
+        [&] { return d_state->run()->read_pointer(*thread, read_index); });
 }
 
 void cuda_buffer::post_work(int nitems)
 {
     cuda::block_thread* thread = d_state->member();
     if (thread == nullptr) {
-        throw cuda::error("Only a block's own scheduler thread may produce into a cuda_buffer.");
+        throw cuda::error(
+            "Only a block's own scheduler thread may produce into a cuda_buffer.");
     }
     thread->guard([&] {
         const cuda::profiler_range range(thread->name());

@@ -62,7 +62,8 @@ void event_log::wait(position end, lane waiter, position& covered)
 void event_log::limit_unfinished()
 {
     std::unique_lock lock(d_mutex);
-    if (d_recorded >= most_unfinished && nth(d_recorded - most_unfinished).end > d_finished) {
+    if (d_recorded >= most_unfinished &&
+        nth(d_recorded - most_unfinished).end > d_finished) {
         // Waiting for half of them at once keeps most calls free of a wait.
         const position end = nth(d_recorded - most_unfinished / 2 - 1).end;
         lock.unlock();

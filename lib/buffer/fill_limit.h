@@ -20,7 +20,9 @@ class fill_limit
 public:
     using clock = std::chrono::steady_clock;
 
-    fill_limit(position drained, clock::time_point now) : d_drained(drained), d_since(now) {}
+    fill_limit(position drained, clock::time_point now) : d_drained(drained), d_since(now)
+    {
+    }
 
     position items() const { return static_cast<position>(d_items); }
 

@@ -22,12 +22,14 @@ ring_plan plan_rings(const ring_request& request)
         if (request.most_items) {
             preferred = std::min(preferred, plan.most_fill * request.item_size);
         }
-        return std::max(configured.value_or(preferred), request.least_items * request.item_size);
+        return std::max(configured.value_or(preferred),
+                        request.least_items * request.item_size);
     };
     const ring_sizes preferred = preferred_ring_sizes();
     plan.sizes.host_bytes = bytes(preferred.host_bytes);
-    plan.sizes.device_bytes =
-        request.writer == side::host ? plan.sizes.host_bytes : bytes(preferred.device_bytes);
+    plan.sizes.device_bytes = request.writer == side::host
+                                  ? plan.sizes.host_bytes
+                                  : bytes(preferred.device_bytes);
     return plan;
 }
 

@@ -4,15 +4,16 @@
 #include <gnuradio/constants.h>
 #include <gnuradio/prefs.h>
 
-#include <unistd.h>
 #include <algorithm>
 #include <numeric>
+#include <unistd.h>
 
 namespace gr::cuda::stock {
 
 position default_items(size_t item_size)
 {
-    static const long half_bytes = prefs::singleton()->get_long("DEFAULT", "buffer_size", 32768);
+    static const long half_bytes =
+        prefs::singleton()->get_long("DEFAULT", "buffer_size", 32768);
     return 2 * half_bytes / static_cast<position>(item_size);
 }
 
@@ -26,15 +27,17 @@ position page_rounded(position items, size_t item_size)
 position items_for_reader(const gr::block& reader)
 {
     const double decimation = 1.0 / reader.relative_rate();
-    return static_cast<position>(2 * (decimation * reader.output_multiple() + reader.history()));
+    return static_cast<position>(
+        2 * (decimation * reader.output_multiple() + reader.history()));
 }
 
 bool has_default_call_limit(gr::block& writer, const std::vector<block_sptr>& readers)
 {
     const position multiple = writer.output_multiple();
-    const position usual = std::max({ default_items(writer.output_signature()->sizeof_stream_item(0)),
-                                      2 * multiple,
-                                      position{ writer.min_output_buffer(0) } });
+    const position usual =
+        std::max({ default_items(writer.output_signature()->sizeof_stream_item(0)),
+                   2 * multiple,
+                   position{ writer.min_output_buffer(0) } });
     const position limit = writer.max_noutput_items();
     return limit == usual || limit == usual - usual % multiple ||
            std::any_of(readers.begin(), readers.end(), [&](const block_sptr& reader) {

@@ -33,7 +33,8 @@ bool has_room_to_write(block_thread& thread)
     for (int port = 0; port < thread.detail().noutputs(); ++port) {
         const auto output = thread.detail().output(port);
         const gr::thread::scoped_lock lock(*output->mutex());
-        if (output->space_available() / multiple * multiple < smallest_call(thread.owner())) {
+        if (output->space_available() / multiple * multiple <
+            smallest_call(thread.owner())) {
             return false;
         }
     }
@@ -92,12 +93,14 @@ position traffic::least_fill() const
 
 position traffic::fill() const
 {
-    return std::max(least_fill(), std::min({ d_limit.items(), d_plan.most_fill, d_capacity }));
+    return std::max(least_fill(),
+                    std::min({ d_limit.items(), d_plan.most_fill, d_capacity }));
 }
 
 position traffic::batch() const
 {
-    const position calls = d_edge.has_host_ring() ? calls_per_host_edge : calls_per_device_edge;
+    const position calls =
+        d_edge.has_host_ring() ? calls_per_host_edge : calls_per_device_edge;
     const position share = (fill() - 1) / calls;
     return std::max(least_fill() / 2,
                     share < 16 * batch_step ? share : share / batch_step * batch_step);
@@ -164,7 +167,8 @@ unsigned traffic::poll(block_thread& thread, unsigned read_index)
     // The end of a stream is shown whole, or the reader could take it to be over.
     position shown = distance(read_index, written() % d_buffer.bufsize());
     if (!d_buffer.done()) {
-        shown = std::min(shown, std::max(least_fill(), batch() + thread.owner().history() - 1));
+        shown = std::min(shown,
+                         std::max(least_fill(), batch() + thread.owner().history() - 1));
     }
     for (port& reader : d_ports) {
         if (reader.owner == &thread.owner() && reader.released_index == read_index) {
@@ -189,8 +193,8 @@ bool traffic::release(port& reader, lane stream)
 
 bool traffic::raise_needs(port& reader, block_thread& thread)
 {
-    const position needs =
-        std::max(stock::items_for_reader(thread.owner()), unannounced_needs(reader, thread));
+    const position needs = std::max(stock::items_for_reader(thread.owner()),
+                                    unannounced_needs(reader, thread));
     if (needs <= reader.needs) {
         return false;
     }
@@ -215,8 +219,8 @@ position traffic::unannounced_needs(port& reader, block_thread& thread)
         return 0;
     }
     if (least_fill() == d_capacity) {
-        const bool saw_a_full_ring =
-            reader.shown_end == written() && d_capacity - 1 - backlog < d_writer_needs / 2;
+        const bool saw_a_full_ring = reader.shown_end == written() &&
+                                     d_capacity - 1 - backlog < d_writer_needs / 2;
         if (was_starved && saw_a_full_ring && !d_buffer.done()) {
             throw error(thread.owner().alias() + " needs more than the " +
                         std::to_string(backlog) +
@@ -257,7 +261,8 @@ const void* traffic::read_pointer(block_thread& thread, unsigned read_index)
     asking->starved = false;
     d_edge.before_read(*asking->ordering, asking->shown_end, thread.stream());
     return d_edge.address(asking->ordering->where(),
-                          asking->released + distance(asking->released_index, read_index));
+                          asking->released +
+                              distance(asking->released_index, read_index));
 }
 
 } // namespace gr::cuda

@@ -44,7 +44,7 @@ private:
         position released;       //!< the oldest item that the reader still holds
         unsigned released_index; //!< the same, as the scheduler counts
         position shown_end;
-        position needs = 0;        //!< the least fill that keeps this reader going
+        position needs = 0;         //!< the least fill that keeps this reader going
         bool awaits_pointer = true; //!< in this iteration of the scheduler
         int idle_polls = 0;
         bool starved = false;

@@ -47,8 +47,10 @@ std::vector<std::optional<position>> user_maxima(gr::block& writer)
     try {
         for (size_t port = 0;; ++port) {
             const position most = writer.max_output_buffer(port);
-            const size_t size = writer.output_signature()->sizeof_stream_item(static_cast<int>(port));
-            const bool chosen = most > 0 && !(may_be_stored && most >= stock::default_items(size));
+            const size_t size =
+                writer.output_signature()->sizeof_stream_item(static_cast<int>(port));
+            const bool chosen =
+                most > 0 && !(may_be_stored && most >= stock::default_items(size));
             maxima.push_back(chosen ? std::optional(most) : std::nullopt);
         }
     } catch (const std::invalid_argument&) { // the only way to learn the number of ports
@@ -93,14 +95,16 @@ ring_request wiring::request(gr::buffer& buffer, size_t port) const
         // The request itself: the stock buffer has inflated it if the item size is odd.
         asked.least_items = writer->max_noutput_items();
         for (const auto& each : attached_readers(*d_previous_outputs[port])) {
-            asked.least_items = std::max(asked.least_items, stock::items_for_reader(*each.owner));
+            asked.least_items =
+                std::max(asked.least_items, stock::items_for_reader(*each.owner));
         }
         if (stock::page_rounded(asked.least_items, asked.item_size) < buffer.bufsize()) {
             asked.least_items = buffer.bufsize();
         }
     }
     if (!asked.most_items) {
-        asked.least_items = std::max<position>(asked.least_items, writer->min_output_buffer(port));
+        asked.least_items =
+            std::max<position>(asked.least_items, writer->min_output_buffer(port));
     }
     asked.least_items = std::max<position>(
         { asked.least_items, 2 * position{ writer->min_noutput_items() }, 2 });
@@ -121,26 +125,31 @@ wiring::result wiring::make_rings(gr::buffer& buffer) const
         }
     }
     const ring_plan plan = plan_rings(request(buffer, port));
-    return { plan, std::make_shared<edge>(buffer.get_sizeof_item(), d_writer_side, plan.sizes) };
+    return {
+        plan, std::make_shared<edge>(buffer.get_sizeof_item(), d_writer_side, plan.sizes)
+    };
 }
 
 void wiring::finish(gr::buffer& buffer) const
 {
     const auto writer = buffer.link();
     if (d_default_call_limit) {
-        writer->set_max_noutput_items(
-            std::max(writer->max_noutput_items(), static_cast<int>(buffer.bufsize() / 2)));
+        writer->set_max_noutput_items(std::max(writer->max_noutput_items(),
+                                               static_cast<int>(buffer.bufsize() / 2)));
     }
     if (d_writer_side == side::device) {
         return;
     }
     const auto shared = shared_buffer(buffer);
-    for (const auto& each : attached_readers(*d_previous_outputs[output_port(buffer).value()])) {
+    for (const auto& each :
+         attached_readers(*d_previous_outputs[output_port(buffer).value()])) {
         // unlock() takes a reader's history away, and may have done so already.
-        const int preload = each.reader->get_read_index() == 0 ? 0 : static_cast<int>(each.owner->history()) - 1;
+        const int preload = each.reader->get_read_index() == 0
+                                ? 0
+                                : static_cast<int>(each.owner->history()) - 1;
         const auto delay = static_cast<int>(each.reader->sample_delay());
-        each.owner->detail()->set_input(each.port,
-                                        buffer_add_reader(shared, preload, each.owner, delay));
+        each.owner->detail()->set_input(
+            each.port, buffer_add_reader(shared, preload, each.owner, delay));
     }
 }
 
@@ -193,10 +202,12 @@ void repair_inputs(const block_sptr& block)
         const auto stock_buffer = detail->input(port)->buffer();
         const auto writer_port = output_port(*stock_buffer);
         if (!is_ours(stock_buffer) && writer_port) {
-            // A reader's arrival makes the new buffer adopt the old one's, ours among them.
-            buffer_add_reader(stock_buffer->link()->replace_buffer(*writer_port, port, block),
-                              0,
-                              block);
+            // A reader's arrival makes the new buffer adopt the old one's, ours among
+            // them.
+            buffer_add_reader(
+                stock_buffer->link()->replace_buffer(*writer_port, port, block),
+                0,
+                block);
         }
     }
     require_device_inputs(*block);

@@ -28,7 +28,8 @@ public:
     //! Makes the rings, or takes over those of the buffer that \p buffer replaces.
     result make_rings(gr::buffer& buffer) const;
 
-    //! Moves the replaced buffer's readers to \p buffer, and lifts the writer's call size.
+    //! Moves the replaced buffer's readers to \p buffer, and lifts the writer's call
+    //! size.
     void finish(gr::buffer& buffer) const;
 
 private:
@@ -52,7 +53,8 @@ std::vector<attached_reader> attached_readers(gr::buffer& buffer);
 //! \p buffer as its writer holds it.
 buffer_sptr shared_buffer(gr::buffer& buffer);
 
-//! The caller, if it is the running thread of \p buffer's writer or of one of its readers.
+//! The caller, if it is the running thread of \p buffer's writer or of one of its
+//! readers.
 block_thread* identify_caller(gr::buffer& buffer);
 
 /*!

@@ -17,9 +17,12 @@ __host__ __device__ bool is_inside(float2 point)
 }
 
 __global__ void __launch_bounds__(block_threads)
-    count_kernel(const float2* __restrict__ points, size_t count, unsigned long long* total)
+    count_kernel(const float2* __restrict__ points,
+                 size_t count,
+                 unsigned long long* total)
 {
-    const size_t first = size_t{ blockIdx.x } * block_threads * points_per_thread + threadIdx.x;
+    const size_t first =
+        size_t{ blockIdx.x } * block_threads * points_per_thread + threadIdx.x;
     float2 loaded[points_per_thread];
 #pragma unroll
     for (int step = 0; step < points_per_thread; ++step) {
@@ -51,8 +54,10 @@ void circle_counter::add(const float2* points, size_t count)
     launch(
         d_stream,
         [&] {
-            count_kernel<<<blocks_for(count, points_per_thread), block_threads, 0, d_stream>>>(
-                points, count, total);
+            count_kernel<<<blocks_for(count, points_per_thread),
+                           block_threads,
+                           0,
+                           d_stream>>>(points, count, total);
         },
         [=] { *total += std::count_if(points, points + count, is_inside); });
     d_points += count;

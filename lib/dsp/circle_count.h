@@ -16,7 +16,8 @@ struct circle_tally {
 
     double share() const
     {
-        return points == 0 ? NAN : static_cast<double>(inside) / static_cast<double>(points);
+        return points == 0 ? NAN
+                           : static_cast<double>(inside) / static_cast<double>(points);
     }
 
     //! For points that are uniform in [-1, 1]². NaN while there are none.

@@ -43,7 +43,10 @@ void for_each_index(const Body& body, size_t count, cudaStream_t stream)
 {
     launch(
         stream,
-        [&] { for_each_kernel<<<blocks_for(count, 1), block_threads, 0, stream>>>(body, count); },
+        [&] {
+            for_each_kernel<<<blocks_for(count, 1), block_threads, 0, stream>>>(body,
+                                                                                count);
+        },
         [=] {
             for (size_t index = 0; index < count; ++index) {
                 body(index);

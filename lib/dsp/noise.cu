@@ -41,7 +41,8 @@ struct write_sample_pair {
         const uint64_t pair = first / 2 + index;
         const uint4 bits = curand_Philox4x32_10(
             { static_cast<uint32_t>(pair), static_cast<uint32_t>(pair >> 32), 0, 0 },
-            { static_cast<uint32_t>(source.seed), static_cast<uint32_t>(source.seed >> 32) });
+            { static_cast<uint32_t>(source.seed),
+              static_cast<uint32_t>(source.seed >> 32) });
         const float2 even = sample(bits.x, bits.y);
         const float2 odd = sample(bits.z, bits.w);
 
@@ -49,7 +50,8 @@ struct write_sample_pair {
 #ifdef __CUDA_ARCH__
         if (odd_slot > 0 && odd_slot < count &&
             reinterpret_cast<uintptr_t>(out + odd_slot - 1) % sizeof(float4) == 0) {
-            *reinterpret_cast<float4*>(out + odd_slot - 1) = { even.x, even.y, odd.x, odd.y };
+            *reinterpret_cast<float4*>(out + odd_slot -
+                                       1) = { even.x, even.y, odd.x, odd.y };
             return;
         }
 #endif
@@ -64,13 +66,20 @@ struct write_sample_pair {
 
 } // namespace
 
-void generate(const noise& source, uint64_t first, float2* out, size_t count, cudaStream_t stream)
+void generate(
+    const noise& source, uint64_t first, float2* out, size_t count, cudaStream_t stream)
 {
     const size_t pairs = (first % 2 + count + 1) / 2;
     if (source.shape == distribution::uniform) {
-        for_each_index(write_sample_pair<distribution::uniform>{ source, first, out, count }, pairs, stream);
+        for_each_index(
+            write_sample_pair<distribution::uniform>{ source, first, out, count },
+            pairs,
+            stream);
     } else {
-        for_each_index(write_sample_pair<distribution::gaussian>{ source, first, out, count }, pairs, stream);
+        for_each_index(
+            write_sample_pair<distribution::gaussian>{ source, first, out, count },
+            pairs,
+            stream);
     }
 }
 

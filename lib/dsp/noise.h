@@ -21,6 +21,7 @@ struct noise {
 };
 
 //! Queues samples \p first to \p first + \p count.
-void generate(const noise& source, uint64_t first, float2* out, size_t count, cudaStream_t stream);
+void generate(
+    const noise& source, uint64_t first, float2* out, size_t count, cudaStream_t stream);
 
 } // namespace gr::cuda::dsp

@@ -30,7 +30,8 @@ __global__ void __launch_bounds__(block_threads)
     using out_pack = pack<typename Op::output, Width>;
     const auto* in_packs = reinterpret_cast<const in_pack*>(in + head);
     auto* out_packs = reinterpret_cast<out_pack*>(out + head);
-    const size_t first = size_t{ blockIdx.x } * block_threads * loads_in_flight + threadIdx.x;
+    const size_t first =
+        size_t{ blockIdx.x } * block_threads * loads_in_flight + threadIdx.x;
 
     in_pack loaded[loads_in_flight];
 #pragma unroll
@@ -52,7 +53,8 @@ __global__ void __launch_bounds__(block_threads)
     }
 
     if (Width > 1 && blockIdx.x == 0) {
-        const size_t index = threadIdx.x < head ? threadIdx.x : threadIdx.x + packs * Width;
+        const size_t index =
+            threadIdx.x < head ? threadIdx.x : threadIdx.x + packs * Width;
         if (index < count) {
             out[index] = op(in[index]);
         }
@@ -78,11 +80,13 @@ void transform(const Op& op,
         const size_t head = values_before_pack<width>(out);
         if (head == values_before_pack<width>(in) && head <= count) {
             const size_t packs = (count - head) / width;
-            transform_kernel<width><<<blocks_for(packs, loads_in_flight), block_threads, 0, stream>>>(
-                op, in, out, head, packs, count);
+            transform_kernel<width>
+                <<<blocks_for(packs, loads_in_flight), block_threads, 0, stream>>>(
+                    op, in, out, head, packs, count);
         } else {
-            transform_kernel<1><<<blocks_for(count, loads_in_flight), block_threads, 0, stream>>>(
-                op, in, out, 0, count, count);
+            transform_kernel<1>
+                <<<blocks_for(count, loads_in_flight), block_threads, 0, stream>>>(
+                    op, in, out, 0, count, count);
         }
     };
     launch(stream, launch_kernel, [=] { std::transform(in, in + count, out, op); });

@@ -26,7 +26,8 @@ size_t query_vmm_granularity_for_current_device()
 {
     const auto properties = properties_for_current_device();
     size_t granule = 0;
-    check(driver().get_granularity(&granule, &properties, CU_MEM_ALLOC_GRANULARITY_RECOMMENDED),
+    check(driver().get_granularity(
+              &granule, &properties, CU_MEM_ALLOC_GRANULARITY_RECOMMENDED),
           "cuMemGetAllocationGranularity");
     return granule;
 }
@@ -52,12 +53,14 @@ device_vmm_ring::device_vmm_ring(size_t least_bytes)
 
     for (size_t half = 0; half < d_mappings.size(); ++half) {
         const CUdeviceptr address = base + half * bytes;
-        check(driver().map(address, bytes, 0, d_memory, 0), sized_call("cuMemMap", bytes));
+        check(driver().map(address, bytes, 0, d_memory, 0),
+              sized_call("cuMemMap", bytes));
         d_mappings[half] = scope_exit(
             [=] { check_release(driver().unmap(address, bytes), "cuMemUnmap"); });
     }
 
-    const CUmemAccessDesc access{ properties.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE };
+    const CUmemAccessDesc access{ properties.location,
+                                  CU_MEM_ACCESS_FLAGS_PROT_READWRITE };
     check(driver().set_access(base, 2 * bytes, &access, 1),
           sized_call("cuMemSetAccess", 2 * bytes));
     d_data = reinterpret_cast<char*>(base); // NOLINT(performance-no-int-to-ptr)
@@ -70,7 +73,8 @@ device_vmm_ring::device_vmm_ring(size_t least_bytes)
 unique_fd device_vmm_ring::export_fd() const
 {
     int fd = -1;
-    check(driver().export_memory(&fd, d_memory, CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR, 0),
+    check(driver().export_memory(
+              &fd, d_memory, CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR, 0),
           sized_call("cuMemExportToShareableHandle", size()));
     return unique_fd(fd);
 }

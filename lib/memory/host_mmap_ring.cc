@@ -50,8 +50,12 @@ host_mmap_ring::host_mmap_ring(size_t least_bytes, bool register_for_dma)
     d_data = static_cast<char*>(base);
 
     for (char* half : { d_data, d_data + size() }) {
-        if (mmap(half, size(), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file.get(), 0) ==
-            MAP_FAILED) {
+        if (mmap(half,
+                 size(),
+                 PROT_READ | PROT_WRITE,
+                 MAP_SHARED | MAP_FIXED,
+                 file.get(),
+                 0) == MAP_FAILED) {
             throw_errno(sized_call("mmap", size()));
         }
     }

@@ -25,7 +25,8 @@ constexpr size_t atlas_bytes = size_t{ 4 } << 20;
 constexpr int largest_pixel_size = 256;
 
 constexpr auto storage = vk::DescriptorType::eStorageBuffer;
-const vk::DescriptorSetLayoutBinding atlas_binding(0, storage, 1, vk::ShaderStageFlagBits::eFragment);
+const vk::DescriptorSetLayoutBinding
+    atlas_binding(0, storage, 1, vk::ShaderStageFlagBits::eFragment);
 const vk::DescriptorPoolSize one_buffer(storage, 1);
 
 } // namespace
@@ -36,7 +37,8 @@ overlay::overlay(const vulkan::context& gpu)
       d_atlas(d_coverage.data(), atlas_bytes),
       d_set_layout(gpu.device(), vk::DescriptorSetLayoutCreateInfo({}, atlas_binding)),
       d_pool(gpu.device(),
-             vk::DescriptorPoolCreateInfo(vk::DescriptorPoolCreateFlagBits::eFreeDescriptorSet, 1, one_buffer)),
+             vk::DescriptorPoolCreateInfo(
+                 vk::DescriptorPoolCreateFlagBits::eFreeDescriptorSet, 1, one_buffer)),
       d_pipeline(gpu,
                  { vulkan::spirv(overlay_vert),
                    vulkan::spirv(overlay_frag),
@@ -48,10 +50,13 @@ overlay::overlay(const vulkan::context& gpu)
                      { 2, 0, vk::Format::eR32Sint, offsetof(box, glyph_offset) } },
                    { *d_set_layout } })
 {
-    d_set = std::move(
-        vk::raii::DescriptorSets(gpu.device(), vk::DescriptorSetAllocateInfo(*d_pool, *d_set_layout)).front());
+    d_set =
+        std::move(vk::raii::DescriptorSets(
+                      gpu.device(), vk::DescriptorSetAllocateInfo(*d_pool, *d_set_layout))
+                      .front());
     const vk::DescriptorBufferInfo atlas(d_coverage.get(), 0, VK_WHOLE_SIZE);
-    gpu.device().updateDescriptorSets(vk::WriteDescriptorSet(*d_set, 0, 0, storage, {}, atlas), {});
+    gpu.device().updateDescriptorSets(
+        vk::WriteDescriptorSet(*d_set, 0, 0, storage, {}, atlas), {});
 }
 
 void overlay::clear()
@@ -60,16 +65,18 @@ void overlay::clear()
     d_atlas.trim();
 }
 
-void overlay::add(int x, int y, int width, int height, const colour& fill, int glyph_offset)
+void overlay::add(
+    int x, int y, int width, int height, const colour& fill, int glyph_offset)
 {
     if (d_box_count == most_boxes) {
         throw error("A frame has too much text.");
     }
-    const box added{
-        { static_cast<float>(x), static_cast<float>(y), static_cast<float>(width), static_cast<float>(height) },
-        fill,
-        glyph_offset
-    };
+    const box added{ { static_cast<float>(x),
+                       static_cast<float>(y),
+                       static_cast<float>(width),
+                       static_cast<float>(height) },
+                     fill,
+                     glyph_offset };
     std::memcpy(d_boxes.data() + d_box_count++ * sizeof(box), &added, sizeof(box));
 }
 
@@ -78,10 +85,12 @@ void overlay::add_box(int x, int y, int width, int height, const colour& fill)
     add(x, y, width, height, fill, solid);
 }
 
-int overlay::add_text(int x, int y, int pixel_size, const colour& ink, std::string_view text)
+int overlay::add_text(
+    int x, int y, int pixel_size, const colour& ink, std::string_view text)
 {
     pixel_size = std::clamp(pixel_size, 1, largest_pixel_size);
-    for (const char32_t character : boost::locale::conv::utf_to_utf<char32_t>(text.data(), text.data() + text.size())) {
+    for (const char32_t character : boost::locale::conv::utf_to_utf<char32_t>(
+             text.data(), text.data() + text.size())) {
         const glyph& shape = d_atlas.get(character, pixel_size);
         add(x + shape.left, y - shape.top, shape.width, shape.height, ink, shape.offset);
         x += shape.advance;
@@ -89,11 +98,14 @@ int overlay::add_text(int x, int y, int pixel_size, const colour& ink, std::stri
     return x;
 }
 
-void overlay::draw(const vk::raii::CommandBuffer& commands, vk::Extent2D canvas_size) const
+void overlay::draw(const vk::raii::CommandBuffer& commands,
+                   vk::Extent2D canvas_size) const
 {
     d_pipeline.bind(commands,
-                    std::array{ static_cast<float>(canvas_size.width), static_cast<float>(canvas_size.height) });
-    commands.bindDescriptorSets(vk::PipelineBindPoint::eGraphics, d_pipeline.layout(), 0, *d_set, {});
+                    std::array{ static_cast<float>(canvas_size.width),
+                                static_cast<float>(canvas_size.height) });
+    commands.bindDescriptorSets(
+        vk::PipelineBindPoint::eGraphics, d_pipeline.layout(), 0, *d_set, {});
     commands.bindVertexBuffers(0, d_boxes.get(), vk::DeviceSize{ 0 });
     commands.draw(4, d_box_count, 0, 0);
 }

@@ -72,8 +72,10 @@ void pi_scene::compose(vk::Extent2D size, const pi_readout& readout)
     const auto width = static_cast<float>(size.width);
     const auto height = static_cast<float>(size.height);
     constexpr float short_side = plot_side + 2 * margin;
-    const float unit_beside = std::min(width / (short_side + panel_width + margin), height / short_side);
-    const float unit_below = std::min(width / short_side, height / (short_side + panel_height + margin));
+    const float unit_beside =
+        std::min(width / (short_side + panel_width + margin), height / short_side);
+    const float unit_below =
+        std::min(width / short_side, height / (short_side + panel_height + margin));
     const bool beside = unit_beside >= unit_below;
     const float unit = std::max(unit_beside, unit_below);
 
@@ -97,17 +99,28 @@ void pi_scene::compose(vk::Extent2D size, const pi_readout& readout)
     d_overlay.add_box(left, top + radius, side, 1, grid);
     const int past_plot = side + pixels(margin * unit);
     if (beside) {
-        write_panel(left + past_plot, top + radius - pixels(panel_height * unit / 2), unit, readout);
+        write_panel(left + past_plot,
+                    top + radius - pixels(panel_height * unit / 2),
+                    unit,
+                    readout);
     } else {
-        write_panel(left + radius - pixels(panel_width * unit / 2), top + past_plot, unit, readout);
+        write_panel(left + radius - pixels(panel_width * unit / 2),
+                    top + past_plot,
+                    unit,
+                    readout);
     }
 }
 
 void pi_scene::write_panel(int left, int top, float unit, const pi_readout& readout)
 {
-    const auto write = [&](float y, float size, const colour& ink, const std::string& text, int x = 0) {
-        return d_overlay.add_text(std::max(x, left), top + pixels(y * unit), pixels(size * unit), ink, text);
-    };
+    const auto write =
+        [&](float y, float size, const colour& ink, const std::string& text, int x = 0) {
+            return d_overlay.add_text(std::max(x, left),
+                                      top + pixels(y * unit),
+                                      pixels(size * unit),
+                                      ink,
+                                      text);
+        };
     const dsp::circle_tally& tally = readout.tally;
     const bool any = tally.points > 0;
 

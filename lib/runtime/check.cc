@@ -41,7 +41,8 @@ std::string remedy(cudaError_t status)
         return "Rebuild for this GPU with -DCMAKE_CUDA_ARCHITECTURES=native.";
     case cudaErrorSystemDriverMismatch:
     case cudaErrorCompatNotSupportedOnDevice:
-        return "The driver's kernel module and libraries differ: reboot, or reinstall it.";
+        return "The driver's kernel module and libraries differ: reboot, or reinstall "
+               "it.";
     case cudaErrorDevicesUnavailable:
         return "Another process holds the GPU: stop it, or set [cuda_buffer] device.";
     default:
@@ -57,10 +58,10 @@ void throw_cuda_error(cudaError_t status, std::string_view call)
     static_cast<void>(cudaGetLastError());
     const std::string cause = cudaGetErrorString(status);
     if (is_kernel_fault(status)) {
-        throw device_fault("a GPU kernel faulted: " + cause +
-                           ". The GPU is unusable until the program restarts. Kernels "
-                           "report late, so run with CUDA_LAUNCH_BLOCKING=1 to be sure "
-                           "of the block.");
+        throw device_fault(
+            "a GPU kernel faulted, in this block or one that ran beside it: " + cause +
+            ". The GPU is unusable until the program restarts. Run the program under "
+            "compute-sanitizer to find the kernel.");
     }
     const std::string advice = remedy(status);
     throw error(std::string(call) + " failed: " + cause + "." +
@@ -94,7 +95,8 @@ void check_release(cudaError_t status, const char* call) noexcept
 void check_system_release(int result, const char* call) noexcept
 {
     if (result != 0) {
-        module_log().warn("{:s} failed: {:s}", call, std::generic_category().message(errno));
+        module_log().warn(
+            "{:s} failed: {:s}", call, std::generic_category().message(errno));
     }
 }
 

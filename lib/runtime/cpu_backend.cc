@@ -159,7 +159,10 @@ private:
 
 } // namespace
 
-std::unique_ptr<backend_api> make_cpu_backend() { return std::make_unique<cpu_backend>(); }
+std::unique_ptr<backend_api> make_cpu_backend()
+{
+    return std::make_unique<cpu_backend>();
+}
 
 void launch_on_cpu(cudaStream_t stream, std::function<void()> task)
 {

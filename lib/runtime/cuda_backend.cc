@@ -22,7 +22,8 @@ public:
     {
         bind_thread();
         cudaStream_t stream = nullptr;
-        check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "cudaStreamCreate");
+        check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking),
+              "cudaStreamCreate");
         return stream;
     }
 
@@ -34,7 +35,8 @@ public:
     cudaEvent_t create_event(bool busy_wait) override
     {
         bind_thread();
-        const unsigned flags = cudaEventDisableTiming | (busy_wait ? 0 : cudaEventBlockingSync);
+        const unsigned flags =
+            cudaEventDisableTiming | (busy_wait ? 0 : cudaEventBlockingSync);
         cudaEvent_t event = nullptr;
         check(cudaEventCreateWithFlags(&event, flags), "cudaEventCreate");
         return event;

@@ -52,7 +52,8 @@ const driver_api& driver()
 int device_attribute(CUdevice_attribute attribute, int device)
 {
     int value = 0;
-    check(driver().get_device_attribute(&value, attribute, device), "cuDeviceGetAttribute");
+    check(driver().get_device_attribute(&value, attribute, device),
+          "cuDeviceGetAttribute");
     return value;
 }
 

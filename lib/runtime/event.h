@@ -27,7 +27,10 @@ public:
 
 private:
     struct destroy {
-        void operator()(cudaEvent_t handle) const { active_backend().destroy_event(handle); }
+        void operator()(cudaEvent_t handle) const
+        {
+            active_backend().destroy_event(handle);
+        }
     };
     std::unique_ptr<CUevent_st, destroy> d_handle;
 };

@@ -56,7 +56,8 @@ public:
 private:
     [[noreturn]] void reject(const std::string& accepted) const
     {
-        throw std::invalid_argument("[cuda_buffer] " + d_key + " (or GR_CONF_CUDA_BUFFER_" +
+        throw std::invalid_argument("[cuda_buffer] " + d_key +
+                                    " (or GR_CONF_CUDA_BUFFER_" +
                                     boost::to_upper_copy(d_key) + ") is '" + d_text +
                                     "', but it accepts " + accepted);
     }

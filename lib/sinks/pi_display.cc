@@ -17,8 +17,8 @@ pi_display::pi_display(cudaStream_t stream, int width, int height, bool headless
       d_scene(d_viewport.gpu())
 {
     d_readout.note = d_shares_memory ? d_viewport.gpu().device_name() + ", zero copy"
-                                     : active_backend().is_gpu() ? "CUDA backend, drawn from a copy"
-                                                                 : "CPU backend, drawn from a copy";
+                     : active_backend().is_gpu() ? "CUDA backend, drawn from a copy"
+                                                 : "CPU backend, drawn from a copy";
 }
 
 void pi_display::begin_run()
@@ -89,9 +89,10 @@ void pi_display::draw()
     d_scene.compose(target.size(), d_readout);
     {
         const std::lock_guard lock(d_stream_mutex);
-        d_feed->submit(d_newest, d_stream, [&](const auto& commands, const auto& vertices) {
-            d_scene.record(commands, target, vertices);
-        });
+        d_feed->submit(
+            d_newest, d_stream, [&](const auto& commands, const auto& vertices) {
+                d_scene.record(commands, target, vertices);
+            });
     }
     d_feed->finish();
     ++d_frames;

@@ -52,7 +52,8 @@ private:
     void draw();
     void measure_rate(const sample& from, uint64_t points);
 
-    const cudaStream_t d_stream; // NOLINT(misc-misplaced-const): the handle is what is fixed
+    const cudaStream_t
+        d_stream; // NOLINT(misc-misplaced-const): the handle is what is fixed
 
     std::mutex d_stream_mutex; // for all that is queued on the stream
     dsp::circle_counter d_counter;

@@ -23,13 +23,20 @@ double checked_frame_rate(double frame_rate)
     return frame_rate;
 }
 
-// The sink leaves the newest points unconsumed, so that a frame can be drawn from the ring
-// at any moment. Its history is only there to make the edge large enough for that.
+// The sink leaves the newest points unconsumed, so that a frame can be drawn from the
+// ring at any moment. Its history is only there to make the edge large enough for that.
 class pi_sink_impl final : public pi_sink
 {
 public:
-    pi_sink_impl(uint64_t max_points, bool headless, std::string png_path, int width, int height, double frame_rate)
-        : pi_sink("cuda_pi_sink", io_signature::make(1, 1, sizeof(gr_complex)), io_signature::make(0, 0, 0)),
+    pi_sink_impl(uint64_t max_points,
+                 bool headless,
+                 std::string png_path,
+                 int width,
+                 int height,
+                 double frame_rate)
+        : pi_sink("cuda_pi_sink",
+                  io_signature::make(1, 1, sizeof(gr_complex)),
+                  io_signature::make(0, 0, 0)),
           d_max_points(max_points == 0 ? UINT64_MAX : max_points),
           d_png_path(std::move(png_path)),
           d_display(d_stream, width, height, headless)
@@ -38,7 +45,8 @@ public:
         message_port_register_out(d_port);
         if (frame_rate > 0) {
             constexpr double slowest = 1e-3; // keeps the period within a clock's range
-            d_frames.emplace(std::max(frame_rate, slowest), [this] { in_background([this] { d_display.refresh(); }); });
+            d_frames.emplace(std::max(frame_rate, slowest),
+                             [this] { in_background([this] { d_display.refresh(); }); });
         }
     }
 
@@ -67,7 +75,8 @@ private:
         d_counted_this_run = 0;
         d_broken = false;
         d_display.begin_run();
-        d_messages.emplace(messages_per_second, [this] { in_background([this] { send_estimate(); }); });
+        d_messages.emplace(messages_per_second,
+                           [this] { in_background([this] { send_estimate(); }); });
     }
 
     void on_stop() override
@@ -84,16 +93,19 @@ private:
                     gr_vector_const_void_star& input_items,
                     gr_vector_void_star& /*output_items*/) override
     {
-        const auto count =
-            static_cast<int>(std::min<uint64_t>(ninput_items[0] - d_held, d_max_points - points()));
+        const auto count = static_cast<int>(
+            std::min<uint64_t>(ninput_items[0] - d_held, d_max_points - points()));
         if (count > 0) {
             const auto* fresh = static_cast<const float2*>(input_items[0]) + d_held;
             d_counted_this_run += count;
-            const size_t drawn = std::min<uint64_t>(d_counted_this_run, pi_display::points_drawn);
+            const size_t drawn =
+                std::min<uint64_t>(d_counted_this_run, pi_display::points_drawn);
             const auto* oldest = reinterpret_cast<const char*>(fresh + count - drawn);
             d_display.add(fresh,
                           count,
-                          { d_ring, (oldest - d_ring->data()) % d_ring->size(), drawn * sizeof(float2) });
+                          { d_ring,
+                            (oldest - d_ring->data()) % d_ring->size(),
+                            drawn * sizeof(float2) });
             const int surplus = std::max(0, d_held + count - pi_display::points_drawn);
             d_held += count - surplus;
             consume_each(surplus);
@@ -106,7 +118,10 @@ private:
         return WORK_DONE;
     }
 
-    bool should_end() { return d_broken || d_display.closed() || points() == d_max_points; }
+    bool should_end()
+    {
+        return d_broken || d_display.closed() || points() == d_max_points;
+    }
 
     bool input_is_over()
     {
@@ -123,8 +138,10 @@ private:
         }
         auto message = pmt::make_dict();
         message = pmt::dict_add(message, pmt::mp("pi"), pmt::from_double(tally.pi()));
-        message = pmt::dict_add(message, pmt::mp("standard_error"), pmt::from_double(tally.standard_error()));
-        message = pmt::dict_add(message, pmt::mp("points"), pmt::from_uint64(tally.points));
+        message = pmt::dict_add(
+            message, pmt::mp("standard_error"), pmt::from_double(tally.standard_error()));
+        message =
+            pmt::dict_add(message, pmt::mp("points"), pmt::from_uint64(tally.points));
         message_port_pub(d_port, message);
     }
 
@@ -156,7 +173,12 @@ private:
 
 } // namespace
 
-pi_sink::sptr pi_sink::make(uint64_t max_points, bool headless, const std::string& png_path, int width, int height, double frame_rate)
+pi_sink::sptr pi_sink::make(uint64_t max_points,
+                            bool headless,
+                            const std::string& png_path,
+                            int width,
+                            int height,
+                            double frame_rate)
 {
     if (!png_path.empty()) {
         plot::require_writable(png_path);

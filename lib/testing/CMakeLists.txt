@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+add_library(test-support STATIC graph.cc kernels.cu mixer.cc process.cc ramp.cc)
+target_link_libraries(test-support
+    PUBLIC gnuradio-cuda gnuradio::gnuradio-blocks GTest::gtest GTest::gtest_main Threads::Threads)
+target_precompile_headers(test-support PRIVATE
+    "$<$<COMPILE_LANGUAGE:CXX>:<gnuradio/top_block.h$<ANGLE-R>>"
+    "$<$<COMPILE_LANGUAGE:CXX>:<gnuradio/block.h$<ANGLE-R>>"
+    "$<$<COMPILE_LANGUAGE:CXX>:<gtest/gtest.h$<ANGLE-R>>")
+
+add_gtest(qa_core
+    ../runtime/qa_runtime.cc
+    ../memory/qa_rings.cc
+    ../dsp/qa_kernels.cc
+    ../buffer/qa_faults.cc
+    ../buffer/qa_flow.cc
+    ../buffer/qa_ordering.cc
+    ../buffer/qa_random_graphs.cc
+    ../buffer/qa_reconfigure.cc
+    ../buffer/qa_sizes.cc
+    ../buffer/qa_topology.cc
+    LIBRARIES gnuradio::gnuradio-filter)
+add_gtest(qa_allocations ../buffer/qa_allocations.cc)
+if(ENABLE_DISPLAY)
+    add_gtest(qa_display ../sinks/qa_pi_sink.cc LIBRARIES gnuradio-cuda-display)
+endif()

@@ -7,15 +7,22 @@ namespace gr::cuda::vulkan {
 
 canvas::canvas(const context& gpu, vk::Extent2D size) : d_size(size)
 {
-    vk::ImageCreateInfo description({}, vk::ImageType::e2D, format, vk::Extent3D(size, 1), 1, 1);
-    description.usage = vk::ImageUsageFlagBits::eColorAttachment | vk::ImageUsageFlagBits::eTransferSrc;
+    vk::ImageCreateInfo description(
+        {}, vk::ImageType::e2D, format, vk::Extent3D(size, 1), 1, 1);
+    description.usage =
+        vk::ImageUsageFlagBits::eColorAttachment | vk::ImageUsageFlagBits::eTransferSrc;
     d_image = vk::raii::Image(gpu.device(), description);
-    d_memory = gpu.allocate(d_image.getMemoryRequirements(), vk::MemoryPropertyFlagBits::eDeviceLocal);
+    d_memory = gpu.allocate(d_image.getMemoryRequirements(),
+                            vk::MemoryPropertyFlagBits::eDeviceLocal);
     d_image.bindMemory(*d_memory, 0);
     d_view = vk::raii::ImageView(
         gpu.device(),
-        vk::ImageViewCreateInfo(
-            {}, *d_image, vk::ImageViewType::e2D, format, {}, { vk::ImageAspectFlagBits::eColor, 0, 1, 0, 1 }));
+        vk::ImageViewCreateInfo({},
+                                *d_image,
+                                vk::ImageViewType::e2D,
+                                format,
+                                {},
+                                { vk::ImageAspectFlagBits::eColor, 0, 1, 0, 1 }));
 }
 
 void canvas::begin_drawing(const vk::raii::CommandBuffer& commands,
@@ -29,8 +36,13 @@ void canvas::begin_drawing(const vk::raii::CommandBuffer& commands,
     target.clearValue = vk::ClearColorValue(background);
     const vk::Rect2D all({ 0, 0 }, d_size);
     commands.beginRendering(vk::RenderingInfo({}, all, 1, 0, target));
-    commands.setViewport(
-        0, vk::Viewport(0, 0, static_cast<float>(d_size.width), static_cast<float>(d_size.height), 0, 1));
+    commands.setViewport(0,
+                         vk::Viewport(0,
+                                      0,
+                                      static_cast<float>(d_size.width),
+                                      static_cast<float>(d_size.height),
+                                      0,
+                                      1));
     commands.setScissor(0, all);
 }
 
@@ -52,14 +64,19 @@ image canvas::read(context& gpu) const
         *d_image,
         vk::ImageLayout::eTransferSrcOptimal,
         pixels.get(),
-        vk::BufferImageCopy(0, 0, 0, { vk::ImageAspectFlagBits::eColor, 0, 0, 1 }, {}, vk::Extent3D(d_size, 1)));
-    commands.pipelineBarrier(
-        vk::PipelineStageFlagBits::eTransfer,
-        vk::PipelineStageFlagBits::eHost,
-        {},
-        vk::MemoryBarrier(vk::AccessFlagBits::eTransferWrite, vk::AccessFlagBits::eHostRead),
-        {},
-        {});
+        vk::BufferImageCopy(0,
+                            0,
+                            0,
+                            { vk::ImageAspectFlagBits::eColor, 0, 0, 1 },
+                            {},
+                            vk::Extent3D(d_size, 1)));
+    commands.pipelineBarrier(vk::PipelineStageFlagBits::eTransfer,
+                             vk::PipelineStageFlagBits::eHost,
+                             {},
+                             vk::MemoryBarrier(vk::AccessFlagBits::eTransferWrite,
+                                               vk::AccessFlagBits::eHostRead),
+                             {},
+                             {});
     gpu.submit();
     gpu.finish();
     return { static_cast<int>(d_size.width),

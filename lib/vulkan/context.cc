@@ -35,13 +35,15 @@ bool can_share_with_cuda(const vk::raii::PhysicalDevice& device)
     check(cudaGetDevice(&number), "cudaGetDevice");
     cudaDeviceProp cuda_device{};
     check(cudaGetDeviceProperties(&cuda_device, number), "cudaGetDeviceProperties");
-    const auto ids =
-        device.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceIDProperties>()
-            .get<vk::PhysicalDeviceIDProperties>();
-    return std::memcmp(ids.deviceUUID.data(), cuda_device.uuid.bytes, VK_UUID_SIZE) == 0 &&
-           std::all_of(interop_extensions.begin(), interop_extensions.end(), [&](auto name) {
-               return has_extension(device, name);
-           });
+    const auto ids = device
+                         .getProperties2<vk::PhysicalDeviceProperties2,
+                                         vk::PhysicalDeviceIDProperties>()
+                         .get<vk::PhysicalDeviceIDProperties>();
+    return std::memcmp(ids.deviceUUID.data(), cuda_device.uuid.bytes, VK_UUID_SIZE) ==
+               0 &&
+           std::all_of(interop_extensions.begin(),
+                       interop_extensions.end(),
+                       [&](auto name) { return has_extension(device, name); });
 }
 
 std::optional<uint32_t> drawing_family(const vk::raii::PhysicalDevice& device,
@@ -72,11 +74,13 @@ context::context(const window* target)
         d_instance = vk::raii::Instance(
             d_loader, vk::InstanceCreateInfo({}, &application, {}, instance_extensions));
         if (target != nullptr) {
-            d_surface = vk::raii::SurfaceKHR(d_instance, target->create_surface(*d_instance));
+            d_surface =
+                vk::raii::SurfaceKHR(d_instance, target->create_surface(*d_instance));
         }
         choose_device();
     } catch (const vk::SystemError& cause) {
-        throw error(std::string("No Vulkan driver works (") + cause.what() + ")." + install_a_driver);
+        throw error(std::string("No Vulkan driver works (") + cause.what() + ")." +
+                    install_a_driver);
     }
 
     std::vector<const char*> extensions;
@@ -96,12 +100,15 @@ context::context(const window* target)
     const float priority = 1;
     const vk::DeviceQueueCreateInfo one_queue({}, d_family, 1, &priority);
     d_device = vk::raii::Device(
-        d_physical, vk::DeviceCreateInfo({}, one_queue, {}, extensions, &features, &features_12));
+        d_physical,
+        vk::DeviceCreateInfo({}, one_queue, {}, extensions, &features, &features_12));
 
     d_queue = vk::raii::Queue(d_device, d_family, 0);
-    d_pool = vk::raii::CommandPool(d_device, { vk::CommandPoolCreateFlagBits::eTransient, d_family });
-    d_commands = std::move(
-        vk::raii::CommandBuffers(d_device, { *d_pool, vk::CommandBufferLevel::ePrimary, 1 }).front());
+    d_pool = vk::raii::CommandPool(
+        d_device, { vk::CommandPoolCreateFlagBits::eTransient, d_family });
+    d_commands = std::move(vk::raii::CommandBuffers(
+                               d_device, { *d_pool, vk::CommandBufferLevel::ePrimary, 1 })
+                               .front());
 }
 
 void context::choose_device()
@@ -113,7 +120,8 @@ void context::choose_device()
             continue;
         }
         const bool shares = can_share_with_cuda(candidate);
-        const bool is_hardware = candidate.getProperties().deviceType != vk::PhysicalDeviceType::eCpu;
+        const bool is_hardware =
+            candidate.getProperties().deviceType != vk::PhysicalDeviceType::eCpu;
         const int rank = shares ? 2 : static_cast<int>(is_hardware);
         if (rank > best_rank) {
             best_rank = rank;
@@ -123,11 +131,15 @@ void context::choose_device()
         }
     }
     if (best_rank < 0) {
-        throw error(std::string("No Vulkan 1.3 device can draw here.") + install_a_driver);
+        throw error(std::string("No Vulkan 1.3 device can draw here.") +
+                    install_a_driver);
     }
 }
 
-std::string context::device_name() const { return d_physical.getProperties().deviceName.data(); }
+std::string context::device_name() const
+{
+    return d_physical.getProperties().deviceName.data();
+}
 
 vk::raii::DeviceMemory context::allocate(const vk::MemoryRequirements& needs,
                                          vk::MemoryPropertyFlags properties,
@@ -150,7 +162,8 @@ const vk::raii::CommandBuffer& context::begin()
     return d_commands;
 }
 
-void context::submit(std::optional<timeline_point> wait, std::optional<timeline_point> signal)
+void context::submit(std::optional<timeline_point> wait,
+                     std::optional<timeline_point> signal)
 {
     d_commands.end();
     const vk::PipelineStageFlags stage = vk::PipelineStageFlagBits::eAllCommands;
@@ -174,15 +187,15 @@ void transition(const vk::raii::CommandBuffer& commands,
                 vk::ImageLayout from,
                 vk::ImageLayout to)
 {
-    const vk::ImageMemoryBarrier barrier(
-        vk::AccessFlagBits::eMemoryWrite,
-        vk::AccessFlagBits::eMemoryRead | vk::AccessFlagBits::eMemoryWrite,
-        from,
-        to,
-        VK_QUEUE_FAMILY_IGNORED,
-        VK_QUEUE_FAMILY_IGNORED,
-        image,
-        { vk::ImageAspectFlagBits::eColor, 0, 1, 0, 1 });
+    const vk::ImageMemoryBarrier barrier(vk::AccessFlagBits::eMemoryWrite,
+                                         vk::AccessFlagBits::eMemoryRead |
+                                             vk::AccessFlagBits::eMemoryWrite,
+                                         from,
+                                         to,
+                                         VK_QUEUE_FAMILY_IGNORED,
+                                         VK_QUEUE_FAMILY_IGNORED,
+                                         image,
+                                         { vk::ImageAspectFlagBits::eColor, 0, 1, 0, 1 });
     const auto all = vk::PipelineStageFlagBits::eAllCommands;
     commands.pipelineBarrier(all, all, {}, {}, {}, barrier);
 }

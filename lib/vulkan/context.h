@@ -44,7 +44,8 @@ public:
 
     //! Starts the next commands. The last must have been finish()ed.
     const vk::raii::CommandBuffer& begin();
-    void submit(std::optional<timeline_point> wait = {}, std::optional<timeline_point> signal = {});
+    void submit(std::optional<timeline_point> wait = {},
+                std::optional<timeline_point> signal = {});
     void finish();
 
 private:

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "vulkan/cuda_timeline.h"
 
-#include "runtime/unique_fd.h"
+#include <fcntl.h>
 
 namespace gr::cuda::vulkan {
 
@@ -14,15 +14,22 @@ cuda_timeline::cuda_timeline(context& gpu) : d_gpu(gpu)
 {
     constexpr auto as_fd = vk::ExternalSemaphoreHandleTypeFlagBits::eOpaqueFd;
     const vk::ExportSemaphoreCreateInfo exportable(as_fd);
-    const vk::SemaphoreTypeCreateInfo timeline(vk::SemaphoreType::eTimeline, 0, &exportable);
-    d_semaphore = vk::raii::Semaphore(gpu.device(), vk::SemaphoreCreateInfo({}, &timeline));
+    const vk::SemaphoreTypeCreateInfo timeline(
+        vk::SemaphoreType::eTimeline, 0, &exportable);
+    d_semaphore =
+        vk::raii::Semaphore(gpu.device(), vk::SemaphoreCreateInfo({}, &timeline));
 
-    unique_fd fd(gpu.device().getSemaphoreFdKHR({ *d_semaphore, as_fd }));
+    d_exported.emplace(gpu.device().getSemaphoreFdKHR({ *d_semaphore, as_fd }));
+    unique_fd fd(fcntl(d_exported->get(), F_DUPFD_CLOEXEC, 0));
+    if (fd.get() < 0) {
+        throw_errno("fcntl");
+    }
     cudaExternalSemaphoreHandleDesc description{};
     description.type = cudaExternalSemaphoreHandleTypeTimelineSemaphoreFd;
     description.handle.fd = fd.get();
     cudaExternalSemaphore_t imported = nullptr;
-    check(cudaImportExternalSemaphore(&imported, &description), "cudaImportExternalSemaphore");
+    check(cudaImportExternalSemaphore(&imported, &description),
+          "cudaImportExternalSemaphore");
     fd.release();
     d_imported.reset(imported);
 }
@@ -39,7 +46,8 @@ void cuda_timeline::submit_within(cudaStream_t stream)
           "cudaSignalExternalSemaphoresAsync");
 
     // Submitted first, so that the stream never waits for a signal that will not come.
-    d_gpu.submit(timeline_point{ *d_semaphore, ready }, timeline_point{ *d_semaphore, drawn });
+    d_gpu.submit(timeline_point{ *d_semaphore, ready },
+                 timeline_point{ *d_semaphore, drawn });
     try {
         cudaExternalSemaphoreWaitParams wait{};
         wait.params.fence.value = drawn;

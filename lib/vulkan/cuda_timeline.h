@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/event.h"
+#include "runtime/unique_fd.h"
 #include "vulkan/context.h"
 
 namespace gr::cuda::vulkan {
@@ -27,6 +28,9 @@ private:
 
     context& d_gpu;
     vk::raii::Semaphore d_semaphore{ nullptr };
+    // Kept open: the validation layer would take a reuse of its number for this
+    // semaphore.
+    std::optional<unique_fd> d_exported;
     std::unique_ptr<CUexternalSemaphore_st, destroy> d_imported;
     event d_handed_back;
     uint64_t d_value = 0;

@@ -33,7 +33,8 @@ public:
     void bind(const vk::raii::CommandBuffer& commands, const Constants& constants) const
     {
         commands.bindPipeline(vk::PipelineBindPoint::eGraphics, *d_pipeline);
-        commands.pushConstants<Constants>(*d_layout, vk::ShaderStageFlagBits::eVertex, 0, constants);
+        commands.pushConstants<Constants>(
+            *d_layout, vk::ShaderStageFlagBits::eVertex, 0, constants);
     }
 
 private:

@@ -16,17 +16,21 @@ namespace {
 class imported_ring
 {
 public:
-    imported_ring(const context& gpu, const std::shared_ptr<ring>& source) : d_source(source)
+    imported_ring(const context& gpu, const std::shared_ptr<ring>& source)
+        : d_source(source)
     {
         constexpr auto as_fd = vk::ExternalMemoryHandleTypeFlagBits::eOpaqueFd;
         const vk::ExternalMemoryBufferCreateInfo external(as_fd);
-        vk::BufferCreateInfo description({}, source->size(), vk::BufferUsageFlagBits::eVertexBuffer);
+        vk::BufferCreateInfo description(
+            {}, source->size(), vk::BufferUsageFlagBits::eVertexBuffer);
         description.pNext = &external;
         d_buffer = vk::raii::Buffer(gpu.device(), description);
 
         unique_fd fd = dynamic_cast<const device_vmm_ring&>(*source).export_fd();
         const vk::ImportMemoryFdInfoKHR import(as_fd, fd.get());
-        d_memory = gpu.allocate(d_buffer.getMemoryRequirements(), vk::MemoryPropertyFlagBits::eDeviceLocal, &import);
+        d_memory = gpu.allocate(d_buffer.getMemoryRequirements(),
+                                vk::MemoryPropertyFlagBits::eDeviceLocal,
+                                &import);
         fd.release();
         d_buffer.bindMemory(*d_memory, 0);
     }
@@ -45,7 +49,8 @@ class sharing_feed final : public ring_feed
 public:
     explicit sharing_feed(context& gpu) : d_gpu(gpu), d_timeline(gpu) {}
 
-    void submit(const ring_span& span, cudaStream_t stream, const recorder& record) override
+    void
+    submit(const ring_span& span, cudaStream_t stream, const recorder& record) override
     {
         const auto& commands = d_gpu.begin();
         if (span.bytes == 0) {
@@ -54,10 +59,13 @@ public:
             if (!d_ring || !d_ring->is(span.memory)) {
                 d_ring.emplace(d_gpu, span.memory);
             }
-            const size_t before_seam = std::min(span.bytes, span.memory->size() - span.offset);
+            const size_t before_seam =
+                std::min(span.bytes, span.memory->size() - span.offset);
             pass_ownership(commands, VK_QUEUE_FAMILY_EXTERNAL, d_gpu.queue_family());
             record(commands,
-                   { d_ring->buffer(), { { { span.offset, before_seam }, { 0, span.bytes - before_seam } } } });
+                   { d_ring->buffer(),
+                     { { { span.offset, before_seam },
+                         { 0, span.bytes - before_seam } } } });
             pass_ownership(commands, d_gpu.queue_family(), VK_QUEUE_FAMILY_EXTERNAL);
         }
         d_timeline.submit_within(stream);
@@ -66,11 +74,18 @@ public:
     void finish() override { d_timeline.finish(); }
 
 private:
-    void pass_ownership(const vk::raii::CommandBuffer& commands, uint32_t from, uint32_t to) const
+    void pass_ownership(const vk::raii::CommandBuffer& commands,
+                        uint32_t from,
+                        uint32_t to) const
     {
         const auto all = vk::PipelineStageFlagBits::eAllCommands;
-        const vk::BufferMemoryBarrier barrier(
-            {}, vk::AccessFlagBits::eVertexAttributeRead, from, to, d_ring->buffer(), 0, VK_WHOLE_SIZE);
+        const vk::BufferMemoryBarrier barrier({},
+                                              vk::AccessFlagBits::eVertexAttributeRead,
+                                              from,
+                                              to,
+                                              d_ring->buffer(),
+                                              0,
+                                              VK_WHOLE_SIZE);
         commands.pipelineBarrier(all, all, {}, {}, barrier, {});
     }
 
@@ -83,15 +98,21 @@ class copying_feed final : public ring_feed
 {
 public:
     copying_feed(context& gpu, size_t most_bytes)
-        : d_gpu(gpu), d_staging(most_bytes), d_vertices(gpu, most_bytes, vk::BufferUsageFlagBits::eVertexBuffer)
+        : d_gpu(gpu),
+          d_staging(most_bytes),
+          d_vertices(gpu, most_bytes, vk::BufferUsageFlagBits::eVertexBuffer)
     {
     }
 
-    void submit(const ring_span& span, cudaStream_t stream, const recorder& record) override
+    void
+    submit(const ring_span& span, cudaStream_t stream, const recorder& record) override
     {
         if (span.bytes > 0) {
-            active_backend().copy(
-                d_staging.data(), span.memory->data() + span.offset, span.bytes, cudaMemcpyDeviceToHost, stream);
+            active_backend().copy(d_staging.data(),
+                                  span.memory->data() + span.offset,
+                                  span.bytes,
+                                  cudaMemcpyDeviceToHost,
+                                  stream);
         }
         d_copied.record(stream);
         d_bytes = span.bytes;
@@ -122,8 +143,9 @@ std::unique_ptr<ring_feed> ring_feed::make(context& gpu, size_t most_bytes)
     if (gpu.shares_with_cuda()) {
         return std::make_unique<sharing_feed>(gpu);
     }
-    module_log().info("{:s} cannot share the samples' memory, so the display draws from a copy.",
-                      gpu.device_name());
+    module_log().info(
+        "{:s} cannot share the samples' memory, so the display draws from a copy.",
+        gpu.device_name());
     return std::make_unique<copying_feed>(gpu, most_bytes);
 }
 

@@ -31,7 +31,8 @@ struct vertex_parts {
 class ring_feed
 {
 public:
-    using recorder = std::function<void(const vk::raii::CommandBuffer&, const vertex_parts&)>;
+    using recorder =
+        std::function<void(const vk::raii::CommandBuffer&, const vertex_parts&)>;
 
     //! Shares the ring's memory where \p gpu can, and else copies up to \p most_bytes.
     static std::unique_ptr<ring_feed> make(context& gpu, size_t most_bytes);
@@ -41,7 +42,8 @@ public:
      * Submits what \p record records. It sees \p span as the work queued so far on
      * \p stream leaves it, and work queued later runs when the span is free again.
      */
-    virtual void submit(const ring_span& span, cudaStream_t stream, const recorder& record) = 0;
+    virtual void
+    submit(const ring_span& span, cudaStream_t stream, const recorder& record) = 0;
 
     //! Waits until the submission is over.
     virtual void finish() = 0;

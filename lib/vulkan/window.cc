@@ -43,7 +43,8 @@ void window::create(const std::string& title, int width, int height)
     glfwSetWindowUserPointer(d_handle, this);
 
     static constexpr auto resized = [](GLFWwindow* handle, int across, int down) {
-        of(handle).d_size = VkExtent2D{ static_cast<uint32_t>(across), static_cast<uint32_t>(down) };
+        of(handle).d_size =
+            VkExtent2D{ static_cast<uint32_t>(across), static_cast<uint32_t>(down) };
         of(handle).d_damaged = true;
     };
     static constexpr auto close = [](GLFWwindow* handle) {
@@ -61,7 +62,8 @@ void window::create(const std::string& title, int width, int height)
         of(handle).d_minimised = minimised == GLFW_TRUE;
         of(handle).d_damaged = true;
     });
-    glfwSetWindowRefreshCallback(d_handle, [](GLFWwindow* handle) { of(handle).d_damaged = true; });
+    glfwSetWindowRefreshCallback(d_handle,
+                                 [](GLFWwindow* handle) { of(handle).d_damaged = true; });
     glfwGetFramebufferSize(d_handle, &width, &height);
     resized(d_handle, width, height);
 }

@@ -39,7 +39,9 @@ public:
     bool take_damage() { return d_damaged.exchange(false); }
 
 private:
-    explicit window(std::shared_ptr<window_thread> thread) : d_thread(std::move(thread)) {}
+    explicit window(std::shared_ptr<window_thread> thread) : d_thread(std::move(thread))
+    {
+    }
     void create(const std::string& title, int width, int height);
     static window& of(GLFWwindow* handle);
 

@@ -11,7 +11,8 @@ void throw_glfw_error(const char* call)
 {
     const char* cause = nullptr;
     glfwGetError(&cause);
-    throw error(std::string(call) + " failed: " + (cause != nullptr ? cause : "no cause given"));
+    throw error(std::string(call) +
+                " failed: " + (cause != nullptr ? cause : "no cause given"));
 }
 
 std::shared_ptr<window_thread> window_thread::acquire()
@@ -42,16 +43,17 @@ window_thread::window_thread()
         }
     });
     const std::shared_future<void> initialised = initialise.get_future();
-    d_thread = std::thread([this, initialised, initialise = std::move(initialise)]() mutable {
-        initialise();
-        try {
-            initialised.get();
-        } catch (const error&) {
-            return;
-        }
-        serve();
-        glfwTerminate();
-    });
+    d_thread =
+        std::thread([this, initialised, initialise = std::move(initialise)]() mutable {
+            initialise();
+            try {
+                initialised.get();
+            } catch (const error&) {
+                return;
+            }
+            serve();
+            glfwTerminate();
+        });
     try {
         initialised.get();
     } catch (const error&) {

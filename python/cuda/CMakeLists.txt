@@ -36,9 +36,13 @@ if(ENABLE_TESTS)
         GRC_BLOCKS_PATH=path_list_prepend:${PROJECT_SOURCE_DIR}/grc
         GR_CUDA_EXAMPLES=set:${PROJECT_SOURCE_DIR}/examples
         GR_CUDA_RECORDINGS=set:${RECORDINGS_DIR})
+    # They run from a copy: here, pytest would import the unbuilt package beside them.
+    configure_file(conftest.py ${PROJECT_BINARY_DIR}/tests/conftest.py COPYONLY)
     foreach(suite IN LISTS suites)
         cmake_path(GET suite STEM name)
-        add_suite(${name}.py ${PYTHON_EXECUTABLE} -m pytest -p no:cacheprovider -q -rs -s ${suite})
+        configure_file(${suite} ${PROJECT_BINARY_DIR}/tests/${name}.py COPYONLY)
+        add_suite(${name}.py ${PYTHON_EXECUTABLE} -m pytest -p no:cacheprovider -q -rs -s
+                  ${PROJECT_BINARY_DIR}/tests/${name}.py)
         set_tests_properties(${name}.py PROPERTIES ENVIRONMENT_MODIFICATION "${environment}")
     endforeach()
 endif()

@@ -1,0 +1,64 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Fixtures. The tests run from any folder: files outside it are named by the environment."""
+
+import faulthandler
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from gnuradio import cuda
+
+
+@pytest.fixture(autouse=True)
+def watchdog_and_no_unchecked_failure():
+    faulthandler.dump_traceback_later(180, exit=True, file=sys.__stderr__)
+    yield
+    faulthandler.cancel_dump_traceback_later()
+    cuda.check_errors()
+
+
+@pytest.fixture
+def recording():
+    def find(name):
+        path = Path(os.environ.get("GR_CUDA_RECORDINGS", "")) / name
+        if not path.is_file():
+            pytest.skip(f"{name} is not in the folder GR_CUDA_RECORDINGS")
+        return path
+
+    return find
+
+
+@pytest.fixture
+def examples():
+    return Path(os.environ["GR_CUDA_EXAMPLES"])
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Runs a command with no display. A variable that is given as None is unset."""
+
+    def run_command(*command, status=0, **variables):
+        environment = {**os.environ, "DISPLAY": None, "WAYLAND_DISPLAY": None, **variables}
+        result = subprocess.run(
+            command,
+            env={name: str(value) for name, value in environment.items() if value is not None},
+            cwd=tmp_path,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            timeout=120,
+            check=False,
+        )
+        assert result.returncode == status, result.stdout
+        assert "Validation" not in result.stdout, result.stdout
+        return result.stdout
+
+    return run_command
+
+
+@pytest.fixture
+def displays():
+    if not hasattr(cuda, "pi_sink"):
+        pytest.skip("built without the displays")

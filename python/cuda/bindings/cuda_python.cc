@@ -17,22 +17,27 @@ namespace {
 
 void bind_runtime(py::module_& m)
 {
-    m.def("backend", &backend, "The backend that runs this process's blocks: 'cuda' or 'cpu'.");
-    m.def("check_errors",
-          &check_errors,
-          "Raises RuntimeError with the first failure of a running block since the last call.\n"
-          "A failure ends its flowgraph, but run() returns normally: call this after it.");
+    m.def("backend",
+          &backend,
+          "The backend that runs this process's blocks: 'cuda' or 'cpu'.");
+    m.def(
+        "check_errors",
+        &check_errors,
+        "Raises RuntimeError with the first failure of a running block since the last "
+        "call.\n"
+        "A failure ends its flowgraph, but run() returns normally: call this after it.");
 }
 
 void bind_sources(py::module_& m)
 {
     bind_block<null_source>(m, "null_source", "Endless zeros.", "sizeof_stream_item"_a);
-    bind_block<noise_source_c>(m,
-                               "noise_source_c",
-                               "Uniform or Gaussian noise. A seed other than 0 fixes the stream.",
-                               "type"_a,
-                               "ampl"_a,
-                               "seed"_a = 0)
+    bind_block<noise_source_c>(
+        m,
+        "noise_source_c",
+        "Uniform or Gaussian noise. A seed other than 0 fixes the stream.",
+        "type"_a,
+        "ampl"_a,
+        "seed"_a = 0)
         .def("type", &noise_source_c::type)
         .def("set_type", &noise_source_c::set_type, "type"_a)
         .def("amplitude", &noise_source_c::amplitude)
@@ -41,10 +46,15 @@ void bind_sources(py::module_& m)
 
 void bind_stream(py::module_& m)
 {
-    bind_block<copy>(m, "copy", "Copies its inputs, or drops them while disabled.", "itemsize"_a)
+    bind_block<copy>(
+        m, "copy", "Copies its inputs, or drops them while disabled.", "itemsize"_a)
         .def("enabled", &copy::enabled)
         .def("set_enabled", &copy::set_enabled, "enable"_a);
-    bind_block<head>(m, "head", "Passes the first nitems items, then ends the flowgraph.", "sizeof_stream_item"_a, "nitems"_a)
+    bind_block<head>(m,
+                     "head",
+                     "Passes the first nitems items, then ends the flowgraph.",
+                     "sizeof_stream_item"_a,
+                     "nitems"_a)
         .def("reset", &head::reset)
         .def("set_length", &head::set_length, "nitems"_a);
     bind_block<null_sink>(m, "null_sink", "Drops its inputs.", "sizeof_stream_item"_a);
@@ -52,16 +62,21 @@ void bind_stream(py::module_& m)
 
 void bind_pointwise(py::module_& m)
 {
-    bind_block<multiply_const_cc>(m, "multiply_const_cc", "out = in * k", "k"_a, "vlen"_a = 1)
+    bind_block<multiply_const_cc>(
+        m, "multiply_const_cc", "out = in * k", "k"_a, "vlen"_a = 1)
         .def("k", &multiply_const_cc::k)
         .def("set_k", &multiply_const_cc::set_k, "k"_a);
-    bind_block<complex_to_mag_squared>(m, "complex_to_mag_squared", "out = |in|²", "vlen"_a = 1);
-    bind_block<interleaved_uchar_to_complex>(m,
-                                             "interleaved_uchar_to_complex",
-                                             "Unsigned I and Q bytes to (byte - 127.5) / scale_factor.",
-                                             "vector_input"_a = false,
-                                             "scale_factor"_a = 1.0F)
-        .def("set_scale_factor", &interleaved_uchar_to_complex::set_scale_factor, "new_value"_a);
+    bind_block<complex_to_mag_squared>(
+        m, "complex_to_mag_squared", "out = |in|²", "vlen"_a = 1);
+    bind_block<interleaved_uchar_to_complex>(
+        m,
+        "interleaved_uchar_to_complex",
+        "Unsigned I and Q bytes to (byte - 127.5) / scale_factor.",
+        "vector_input"_a = false,
+        "scale_factor"_a = 1.0F)
+        .def("set_scale_factor",
+             &interleaved_uchar_to_complex::set_scale_factor,
+             "new_value"_a);
 }
 
 } // namespace

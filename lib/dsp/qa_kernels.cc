@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "dsp/circle_count.h"
+#include "dsp/noise.h"
+#include "dsp/pointwise.h"
+#include "runtime/stream.h"
+#include "testing/process.h"
+
+#include <cstring>
+#include <random>
+
+namespace gr::cuda::testing {
+namespace {
+
+// Kernels on either backend can use pinned memory directly.
+template <class Op>
+void expect_right_at_every_alignment(const Op& op)
+{
+    using input = typename Op::input;
+    using output = typename Op::output;
+    constexpr size_t room = 5000;
+    const pinned_array<input> in(room);
+    const pinned_array<output> out(room);
+    std::mt19937 random(1);
+    for (size_t index = 0; index < room;
+         ++index) { // small whole numbers, so results are exact
+        in.data()[index].x = static_cast<uint8_t>(random());
+        in.data()[index].y = static_cast<uint8_t>(random());
+    }
+    stream queue;
+    for (const size_t count : { 0, 1, 2, 3, 7, 1024, 2047, 2049, 4099 }) {
+        for (size_t offsets = 0; offsets < 16; ++offsets) {
+            const size_t from = offsets / 4;
+            const size_t to = offsets % 4;
+            std::vector<output> expected(room);
+            std::transform(
+                in.data() + from, in.data() + from + count, expected.data() + to, op);
+            std::fill_n(out.data(), room, output{});
+            dsp::transform(op, in.data() + from, out.data() + to, count, queue.get());
+            queue.synchronize();
+            ASSERT_EQ(std::memcmp(out.data(), expected.data(), room * sizeof(output)), 0)
+                << count << " values from " << from << " to " << to;
+        }
+    }
+}
+
+TEST(kernels, transform_writes_just_its_span_at_every_alignment)
+{
+    expect_right_at_every_alignment(dsp::multiply_by_complex{ { 3, -2 } });
+    expect_right_at_every_alignment(dsp::magnitude_squared{});
+    expect_right_at_every_alignment(dsp::offset_bytes_to_complex{ 127.5F });
+}
+
+TEST(kernels, noise_is_philox_and_does_not_repeat_past_32_bits)
+{
+    const pinned_array<float2> out(2);
+    stream queue;
+    const auto pair_at = [&](uint64_t first) {
+        dsp::generate(
+            { dsp::distribution::uniform, 1, 0 }, first, out.data(), 2, queue.get());
+        queue.synchronize();
+        return std::array{
+            out.data()[0].x, out.data()[0].y, out.data()[1].x, out.data()[1].y
+        };
+    };
+    // Philox4x32-10's known answer for a zero counter and key.
+    const std::array<uint32_t, 4> known{ 0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8 };
+    const auto start = pair_at(0);
+    for (size_t index = 0; index < known.size(); ++index) {
+        EXPECT_NEAR(start[index], static_cast<int32_t>(known[index]) * 0x1p-31, 0x1p-24);
+    }
+    for (const int bit : { 31, 32, 33, 34, 63 }) {
+        EXPECT_NE(pair_at(uint64_t{ 1 } << bit), start) << bit;
+    }
+}
+
+TEST(kernels, the_circle_count_is_exact_past_32_bits)
+{
+    constexpr size_t count = (1 << 20) + 5;
+    const pinned_array<float2> host(count);
+    std::fill_n(host.data(), count, float2{ 0.5F, -0.5F });
+    host.data()[0] = { 1, 0 };
+    host.data()[1] = { 1, 0.001F };
+    host.data()[2] = { NAN, 0 };
+    host.data()[count - 1] = { 0, -INFINITY };
+    const device_array<float2> points(count);
+    stream queue;
+    active_backend().copy(points.data(),
+                          host.data(),
+                          count * sizeof(float2),
+                          cudaMemcpyHostToDevice,
+                          queue.get());
+
+    dsp::circle_counter counter(queue.get());
+    constexpr uint64_t rounds = 4100;
+    for (uint64_t round = 0; round < rounds; ++round) {
+        counter.add(points.data(), count);
+    }
+    counter.request_tally();
+    const auto tally = counter.await_tally();
+    EXPECT_EQ(tally.points, rounds * count);
+    EXPECT_EQ(tally.inside, rounds * (count - 3));
+    EXPECT_GT(tally.inside, uint64_t{ 1 } << 32);
+}
+
+} // namespace
+} // namespace gr::cuda::testing
