@@ -22,6 +22,7 @@ add_library(gnuradio-cuda SHARED
     buffer/cuda_buffer.cc
     buffer/edge.cc
     buffer/event_log.cc
+    buffer/patience.cc
     buffer/ring_plan.cc
     buffer/stock_sizing.cc
     buffer/traffic.cc

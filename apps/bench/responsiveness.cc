@@ -21,7 +21,7 @@ namespace gr::cuda::bench {
 namespace {
 
 constexpr int burst = 1024;
-constexpr std::chrono::milliseconds pause_between_bursts(1);
+using pause = std::chrono::milliseconds;
 
 double percentile(std::vector<double> values, double share)
 {
@@ -29,18 +29,25 @@ double percentile(std::vector<double> values, double share)
     return values.at(static_cast<size_t>(share * static_cast<double>(values.size() - 1)));
 }
 
-// Microseconds from before a burst is written until the sink has all of it.
-std::vector<double> burst_delays(size_t bursts)
+// Microseconds from before a burst is written until the sink has all of it. The next
+// burst follows after \p between.
+std::vector<double> burst_delays(size_t bursts, pause between)
 {
     std::vector<clock::time_point> sent(bursts);
     std::vector<double> delays;
     delays.reserve(bursts);
     size_t next = 0;
+    std::atomic<size_t> arrived{ 0 };
     const auto source = cpu_source([&](gr_complex* out, int) -> int {
         if (next == bursts) {
             return gr::block::WORK_DONE;
         }
-        std::this_thread::sleep_for(pause_between_bursts);
+        std::this_thread::sleep_for(between);
+        for (const auto start = clock::now(); arrived < next; std::this_thread::yield()) {
+            if (seconds_since(start) > 1) {
+                return 0; // let the scheduler see whether the graph has failed
+            }
+        }
         sent[next++] = clock::now();
         std::fill_n(out, burst, gr_complex(1, 0));
         return burst;
@@ -51,13 +58,14 @@ std::vector<double> burst_delays(size_t bursts)
         for (received += count; delays.size() < received / burst;) {
             delays.push_back(1e6 * seconds_since(sent[delays.size()]));
         }
+        arrived = delays.size();
         return count;
     });
     run_in_line({ source, multiply_const_cc::make(2), sink });
     return delays;
 }
 
-std::vector<double> bare_burst_delays(size_t bursts)
+std::vector<double> bare_burst_delays(size_t bursts, pause between)
 {
     const pinned_array<float2> host(burst);
     const device_array<float2> in(burst);
@@ -65,7 +73,7 @@ std::vector<double> bare_burst_delays(size_t bursts)
     stream queue;
     std::vector<double> delays;
     while (delays.size() < bursts) {
-        std::this_thread::sleep_for(pause_between_bursts);
+        std::this_thread::sleep_for(between);
         const auto start = clock::now();
         std::fill_n(host.data(), burst, float2{ 1, 0 });
         active_backend().copy(in.data(),
@@ -169,19 +177,22 @@ double free_device_gigabytes()
 
 rows latency_rows(double seconds)
 {
-    const auto bursts = static_cast<size_t>(2000 * seconds) + 1;
+    const auto bursts = static_cast<size_t>(1000 * seconds) + 1;
     rows found;
-    for (const bool busy_wait : { true, false }) {
-        const busy_wait_setting setting(busy_wait);
-        const auto ours = burst_delays(bursts);
-        const auto bare = bare_burst_delays(bursts);
-        for (const auto& [name, share] :
-             { std::pair{ "median", 0.5 }, { "99th percentile", 0.99 } }) {
-            found.push_back({ "Burst round trip, " + (name + setting.label()),
-                              percentile(ours, share),
-                              "us",
-                              percentile(bare, share),
-                              "bare, one thread" });
+    for (const auto& [spacing, between] :
+         { std::pair{ "in turn", pause(0) }, { "1 ms apart", pause(1) } }) {
+        for (const bool busy_wait : { true, false }) {
+            const busy_wait_setting setting(busy_wait);
+            const auto ours = burst_delays(bursts, between);
+            const auto bare = bare_burst_delays(bursts, between);
+            for (const auto& [name, share] :
+                 { std::pair{ ", median", 0.5 }, { ", 99%", 0.99 } }) {
+                found.push_back({ "Bursts " + (spacing + setting.label()) + name,
+                                  percentile(ours, share),
+                                  "us",
+                                  percentile(bare, share),
+                                  "bare, one thread" });
+            }
         }
     }
     return found;

@@ -92,6 +92,39 @@ double bare_memory_rate(double seconds)
            std::max(bare_rate(copy, drain, seconds), bare_rate(scale, drain, seconds));
 }
 
+// One thread that fills a ring in quarters, as the stock source does. The copies compete
+// with it for the host's cache and memory.
+double bare_fill_bytes(bool with_copies, double seconds)
+{
+    const size_t ring_bytes = preferred_ring_sizes().host_bytes;
+    const auto filled = make_host_ring(ring_bytes);
+    const auto returned = make_host_ring(ring_bytes);
+    const size_t piece = ring_bytes / 4;
+    const device_array<char> device(piece);
+    stream queue;
+    size_t offset = 0;
+    const auto fill = [&] {
+        std::memset(filled->data() + offset, 0, piece);
+        if (with_copies) {
+            auto& backend = active_backend();
+            queue.synchronize();
+            backend.copy(device.data(),
+                         filled->data() + offset,
+                         piece,
+                         cudaMemcpyHostToDevice,
+                         queue.get());
+            backend.copy(returned->data() + offset,
+                         device.data(),
+                         piece,
+                         cudaMemcpyDeviceToHost,
+                         queue.get());
+        }
+        offset = (offset + piece) % ring_bytes;
+    };
+    return static_cast<double>(piece) * bare_rate(
+                                            fill, [&] { queue.synchronize(); }, seconds);
+}
+
 basic_block_sptr untouched_source()
 {
     return cpu_source([](auto, int count) { return count; });
@@ -142,24 +175,15 @@ rows stock_ends_rows(double seconds)
     graph->wait();
     check_errors();
 
-    // The better of filling a ring in quarters, as the source does, and whole.
-    const auto ring = make_host_ring(preferred_ring_sizes().host_bytes);
-    double fill_bytes = 0;
-    for (const size_t piece : { ring->size() / 4, ring->size() }) {
-        size_t offset = 0;
-        const auto fill = [&] {
-            std::memset(ring->data() + offset, 0, piece);
-            offset = (offset + piece) % ring->size();
-        };
-        fill_bytes = std::max(fill_bytes,
-                              static_cast<double>(piece) * bare_rate(
-                                                               fill, [] {}, seconds));
-    }
-    return { { "Stock source -> gain -> stock sink",
-               rate / giga,
-               "Gsps",
-               fill_bytes / sample_bytes / giga,
-               "one thread filling the ring" } };
+    const auto beside = [&](bool with_copies, const char* name) {
+        return row{ "Stock source -> gain -> stock sink",
+                    rate / giga,
+                    "Gsps",
+                    bare_fill_bytes(with_copies, seconds) / sample_bytes / giga,
+                    name };
+    };
+    return { beside(false, "one thread filling the ring"),
+             beside(true, "likewise, with the bare copies") };
 }
 
 rows chain_rows(double seconds)

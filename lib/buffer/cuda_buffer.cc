@@ -83,6 +83,14 @@ int cuda_buffer::space_available()
     return thread->guard([&] { return d_state->run()->grant(thread->owner()); });
 }
 
+unsigned cuda_buffer::index_add(unsigned a, unsigned b)
+{
+    if (cuda::traffic* run = d_state->run()) {
+        run->index_moves();
+    }
+    return buffer_single_mapped::index_add(a, b);
+}
+
 unsigned cuda_buffer::index_sub(unsigned a, unsigned b)
 {
     // GNU Radio sets the transfer type and then adds a reader, which calls this. Clearing
@@ -103,7 +111,7 @@ void* cuda_buffer::write_pointer()
     if (thread == nullptr) {
         return pointer_for_outsider(*d_state);
     }
-    return thread->guard([&] { return d_state->run()->write_pointer(thread->stream()); });
+    return thread->guard([&] { return d_state->run()->write_pointer(*thread); });
 }
 
 const void* cuda_buffer::_read_pointer(unsigned read_index)
@@ -125,7 +133,7 @@ void cuda_buffer::post_work(int nitems)
     }
     thread->guard([&] {
         const cuda::profiler_range range(thread->name());
-        d_state->run()->publish(nitems, thread->stream());
+        d_state->run()->publish(nitems, *thread);
     });
 }
 

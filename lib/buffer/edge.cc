@@ -6,6 +6,8 @@
 namespace gr::cuda {
 namespace {
 
+using awaited_by = event_log::awaited_by;
+
 // Notes the end of a GPU block's call. One whose stream is unknown is waited for at once.
 void record(event_log& log, position end, lane stream)
 {
@@ -23,7 +25,8 @@ edge::edge(size_t item_size, side writer, ring_sizes sizes)
     : d_item_size(item_size),
       d_writer_side(writer),
       d_host_bytes(sizes.host_bytes),
-      d_device(make_device_ring(sizes.device_bytes))
+      d_device(make_device_ring(sizes.device_bytes)),
+      d_device_ready(writer == side::host ? awaited_by::host : awaited_by::streams)
 {
     if (writer == side::host) {
         add_host_ring();
@@ -35,7 +38,7 @@ void edge::add_host_ring()
     if (!d_host) {
         d_copies.emplace();
         if (d_writer_side == side::device) {
-            d_host_ready.emplace();
+            d_host_ready.emplace(awaited_by::host);
         }
         d_host = make_host_ring(d_host_bytes);
     }
@@ -78,7 +81,7 @@ edge::reader& edge::add_reader(side where, position start)
     added.d_input_covered = start;
     added.d_writer_covered = start;
     if (where == side::device) {
-        added.d_read_done.emplace().restart(start);
+        added.d_read_done.emplace(awaited_by::streams).restart(start);
     }
     d_copies_wanted |= where != d_writer_side;
     return added;

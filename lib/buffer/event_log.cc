@@ -7,6 +7,17 @@
 
 namespace gr::cuda {
 
+event_log::event_log(awaited_by waiters)
+{
+    // An event that the host can sleep on costs an interrupt, whether it does or not.
+    const bool busy_wait = read_settings().gpu_busy_wait;
+    for (uint64_t count = 1; count <= depth; ++count) {
+        const bool host_waits =
+            waiters == awaited_by::host || count % checkpoint_spacing == 0;
+        d_entries.push_back({ event(busy_wait || !host_waits) });
+    }
+}
+
 void event_log::restart(position start)
 {
     const std::lock_guard lock(d_mutex);
@@ -61,14 +72,9 @@ void event_log::wait(position end, lane waiter, position& covered)
 
 void event_log::limit_unfinished()
 {
-    std::unique_lock lock(d_mutex);
-    if (d_recorded >= most_unfinished &&
-        nth(d_recorded - most_unfinished).end > d_finished) {
-        // Waiting for half of them at once keeps most calls free of a wait.
-        const position end = nth(d_recorded - most_unfinished / 2 - 1).end;
-        lock.unlock();
+    if (d_recorded >= 2 * checkpoint_spacing && d_recorded % checkpoint_spacing == 0) {
         position covered = std::numeric_limits<position>::min();
-        wait(end, std::nullopt, covered);
+        wait(nth(d_recorded - checkpoint_spacing - 1).end, std::nullopt, covered);
     }
 }
 

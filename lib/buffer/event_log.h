@@ -4,8 +4,8 @@
 #include "buffer/position.h"
 #include "runtime/event.h"
 
-#include <array>
 #include <mutex>
+#include <vector>
 
 namespace gr::cuda {
 
@@ -19,6 +19,10 @@ namespace gr::cuda {
 class event_log
 {
 public:
+    enum class awaited_by { streams, host };
+
+    explicit event_log(awaited_by waiters);
+
     //! Forgets all events: everything before \p start is finished.
     void restart(position start);
 
@@ -38,7 +42,8 @@ public:
 
 private:
     static constexpr uint64_t depth = 16;
-    static constexpr uint64_t most_unfinished = 8;
+    //! The producer waits for every so-manyth event, and has twice as many in flight.
+    static constexpr uint64_t checkpoint_spacing = 4;
 
     struct entry {
         event reached;
@@ -48,7 +53,7 @@ private:
     entry& nth(uint64_t number) { return d_entries[number % depth]; }
 
     std::mutex d_mutex;
-    std::array<entry, depth> d_entries;
+    std::vector<entry> d_entries;
     uint64_t d_recorded = 0;
     position d_finished = 0;
 };

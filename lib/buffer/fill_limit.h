@@ -10,7 +10,7 @@
 namespace gr::cuda {
 
 /*!
- * How many items an edge should hold: what its slowest reader takes in 10 ms.
+ * How many items an edge should hold: what its slowest reader takes in 16 ms.
  *
  * A fast stream gets large calls and a slow one keeps a short delay. It starts at 0, and
  * the caller applies the floor. Larger calls raise the rate, so it climbs by itself.
@@ -25,6 +25,9 @@ public:
     }
 
     position items() const { return static_cast<position>(d_items); }
+
+    //! Items a second.
+    double rate() const { return d_items / horizon.count(); }
 
     void observe(position drained, clock::time_point now)
     {
@@ -43,7 +46,7 @@ public:
     }
 
 private:
-    static constexpr std::chrono::duration<double> horizon{ 0.010 };
+    static constexpr std::chrono::duration<double> horizon{ 0.016 };
     static constexpr std::chrono::duration<double> window{ 0.005 };
     static constexpr double decay_per_window = 0.8; // rides out a hiccup
 

@@ -38,19 +38,19 @@ TEST_F(fill_limit_test, follows_a_sustained_rate_up_and_down)
 {
     drain(1'000'000, 5ms);
     drain(1'000'000, 5ms);
-    EXPECT_NEAR(limit.items(), 2'000'000, 1);
+    EXPECT_NEAR(limit.items(), 3'200'000, 1);
     drain(0, 5ms);
-    EXPECT_GT(limit.items(), 1'000'000) << "a hiccup";
+    EXPECT_GT(limit.items(), 1'600'000) << "a hiccup";
     drain(48'000, 1000ms);
     drain(48'000, 1000ms);
-    EXPECT_NEAR(limit.items(), 480, 1);
+    EXPECT_NEAR(limit.items(), 768, 1);
 }
 
 TEST_F(fill_limit_test, ignores_one_burst)
 {
     drain(1'000'000, 5ms);
     drain(240, 5ms);
-    EXPECT_LE(limit.items(), 480);
+    EXPECT_LE(limit.items(), 768);
 }
 
 using flow = graph_test;

@@ -5,6 +5,7 @@
 #include "buffer/wiring.h"
 #include "runtime/check.h"
 #include "runtime/failures.h"
+#include "runtime/settings.h"
 
 #include <gnuradio/block_detail.h>
 #include <gnuradio/buffer_reader.h>
@@ -14,9 +15,8 @@
 namespace gr::cuda {
 namespace {
 
-// The calls that share a full edge. Copies need a deeper pipeline than kernels do.
-constexpr position calls_per_device_edge = 2;
-constexpr position calls_per_host_edge = 4;
+// Copies need a deeper pipeline than the two calls that kernels do.
+constexpr position calls_per_host_ring = 4;
 
 // Whole batches keep the kernels' accesses aligned.
 constexpr position batch_step = 1024;
@@ -48,6 +48,7 @@ traffic::traffic(gr::buffer& buffer, edge& rings, const ring_plan& plan)
       d_edge(rings),
       d_plan(plan),
       d_failures_before(failure_count()),
+      d_busy_wait(read_settings().gpu_busy_wait),
       d_limit(written(), fill_limit::clock::now())
 {
     const auto readers = attached_readers(buffer);
@@ -99,9 +100,10 @@ position traffic::fill() const
 
 position traffic::batch() const
 {
-    const position calls =
-        d_edge.has_host_ring() ? calls_per_host_edge : calls_per_device_edge;
-    const position share = (fill() - 1) / calls;
+    position share = (fill() - 1) / 2;
+    if (d_edge.has_host_ring()) {
+        share = std::min(share, (d_capacity - 1) / calls_per_host_ring);
+    }
     return std::max(least_fill() / 2,
                     share < 16 * batch_step ? share : share / batch_step * batch_step);
 }
@@ -111,6 +113,7 @@ int traffic::grant(gr::block& writer)
     if (d_buffer.done() && failure_count() != d_failures_before) {
         return 0; // end a slow stream now, not when it has filled the edge
     }
+    d_progress.in_call = false; // the last call may have produced nothing
     d_writer_needs = 2 * smallest_call(writer);
     if (d_writer_needs > d_capacity) {
         throw error("it asks for calls of " + std::to_string(smallest_call(writer)) +
@@ -138,15 +141,32 @@ int traffic::grant(gr::block& writer)
     return static_cast<int>(space);
 }
 
-void* traffic::write_pointer(lane writer)
+void* traffic::write_pointer(block_thread& writer)
 {
-    d_edge.before_write(d_granted_end, writer);
+    if (d_edge.writer_side() == side::device) {
+        wake_readers_early(writer); // its work() only launches
+    }
+    d_edge.before_write(d_granted_end, writer.stream());
     return d_edge.address(d_edge.writer_side(), written());
 }
 
-void traffic::publish(int items, lane writer)
+void traffic::publish(int items, block_thread& writer)
 {
-    d_edge.after_write(written(), written() + items, writer);
+    if (d_edge.writer_side() == side::host) {
+        wake_readers_early(writer);
+    }
+    d_edge.after_write(written(), written() + items, writer.stream());
+    d_progress.queued = written() + items;
+    d_progress.in_call = false;
+}
+
+// Lets the readers' threads wake up while the writer's is still queueing work.
+void traffic::wake_readers_early(block_thread& writer)
+{
+    if (d_busy_wait && patience::has_spare_cores()) {
+        d_progress.in_call = true;
+        writer.detail().d_tpb.notify_downstream(&writer.detail());
+    }
 }
 
 unsigned traffic::poll(block_thread& thread, unsigned read_index)
@@ -161,6 +181,14 @@ unsigned traffic::poll(block_thread& thread, unsigned read_index)
     }
     if (writer_may_proceed) {
         thread.detail().d_tpb.notify_upstream(&thread.detail());
+    }
+
+    if (thread.detail().ninputs() == 1 && !d_buffer.done()) {
+        for (port& reader : d_ports) {
+            if (reader.owner == &thread.owner()) {
+                await_input(reader, thread.owner());
+            }
+        }
     }
 
     // A reader waits for all that it sees, so show it one batch and let the rest overlap.
@@ -189,6 +217,33 @@ bool traffic::release(port& reader, lane stream)
     reader.released = end;
     reader.released_index = index;
     return true;
+}
+
+void traffic::await_input(port& reader, const gr::block& owner)
+{
+    const auto unread = [&] {
+        return written() - reader.released - (owner.history() - 1);
+    };
+    if (d_busy_wait) {
+        if (unread() <= 0) {
+            reader.waiting.spin(*d_buffer.mutex(), d_progress, written());
+        }
+        if (unread() > 0) {
+            reader.waiting.input_arrived();
+        }
+        return;
+    }
+    // A CPU block whose calls have the stock size is cutting up a steady stream, so more
+    // is about to come. Anything smaller may be a burst, and goes on at once.
+    const bool entering_gpu =
+        d_edge.writer_side() == side::host && reader.ordering->where() == side::device;
+    const bool steady = unread() >= d_plan.least_fill * 3 / 8 && d_limit.rate() > 0;
+    if (entering_gpu && steady && unread() < batch() * 3 / 4) {
+        const double seconds_to_a_batch =
+            static_cast<double>(batch() - unread()) / d_limit.rate();
+        patience::gather(*d_buffer.mutex(),
+                         std::chrono::duration<double>(seconds_to_a_batch));
+    }
 }
 
 bool traffic::raise_needs(port& reader, block_thread& thread)

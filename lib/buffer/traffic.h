@@ -4,6 +4,7 @@
 #include "buffer/block_thread.h"
 #include "buffer/edge.h"
 #include "buffer/fill_limit.h"
+#include "buffer/patience.h"
 #include "buffer/ring_plan.h"
 
 #include <gnuradio/buffer.h>
@@ -24,8 +25,11 @@ public:
 
     //! The items that the writer's next call may produce.
     int grant(gr::block& writer);
-    void* write_pointer(lane writer);
-    void publish(int items, lane writer);
+    void* write_pointer(block_thread& writer);
+    void publish(int items, block_thread& writer);
+
+    //! The scheduler moves an index, with the mutex held: spinning readers may look now.
+    void index_moves() { d_progress.readable = d_progress.queued.load(); }
 
     /*!
      * Lets go of what \p thread's block has consumed, and returns how many items its
@@ -48,6 +52,7 @@ private:
         bool awaits_pointer = true; //!< in this iteration of the scheduler
         int idle_polls = 0;
         bool starved = false;
+        patience waiting = {};
     };
 
     position distance(unsigned from_index, unsigned to_index) const;
@@ -55,7 +60,9 @@ private:
     position least_fill() const;
     position fill() const;
     position batch() const;
+    void wake_readers_early(block_thread& writer);
     bool release(port& reader, lane stream);
+    void await_input(port& reader, const gr::block& owner);
     bool raise_needs(port& reader, block_thread& thread);
     position unannounced_needs(port& reader, block_thread& thread);
 
@@ -63,11 +70,13 @@ private:
     edge& d_edge;
     const ring_plan d_plan;
     const uint64_t d_failures_before;
+    const bool d_busy_wait;
     std::vector<port> d_ports;
     position d_capacity;
     position d_writer_needs = 0;
     position d_granted_end = 0;
     fill_limit d_limit;
+    writer_progress d_progress;
 };
 
 } // namespace gr::cuda

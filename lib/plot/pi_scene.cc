@@ -12,8 +12,7 @@ namespace gr::cuda::plot {
 namespace {
 
 constexpr colour background = from_hex(0x10141c);
-constexpr colour plot_background = from_hex(0x181e2a);
-constexpr colour grid = from_hex(0x2c3546);
+constexpr colour grid = from_hex(0x39445a);
 constexpr colour bright = from_hex(0xf2f5fa);
 constexpr colour dim = from_hex(0x8d99ae);
 constexpr colour inside = from_hex(0x4cc9f0);
@@ -93,10 +92,10 @@ void pi_scene::compose(vk::Extent2D size, const pi_readout& readout)
                std::max(1.0F, std::round(2 * unit)) };
 
     d_overlay.clear();
-    d_overlay.add_box(left - 1, top - 1, side + 2, side + 2, grid);
-    d_overlay.add_box(left, top, side, side, plot_background);
-    d_overlay.add_box(left + radius, top, 1, side, grid);
-    d_overlay.add_box(left, top + radius, side, 1, grid);
+    for (const int offset : { -1, radius, side }) {
+        d_overlay.add_box(left + offset, top - 1, 1, side + 2, grid);
+        d_overlay.add_box(left - 1, top + offset, side + 2, 1, grid);
+    }
     const int past_plot = side + pixels(margin * unit);
     if (beside) {
         write_panel(left + past_plot,

@@ -12,7 +12,8 @@ namespace gr::cuda {
 class event
 {
 public:
-    event() : d_handle(active_backend().create_event(read_settings().gpu_busy_wait)) {}
+    event() : event(read_settings().gpu_busy_wait) {}
+    explicit event(bool busy_wait) : d_handle(active_backend().create_event(busy_wait)) {}
 
     void record(cudaStream_t stream) { active_backend().record(d_handle.get(), stream); }
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "sinks/pi_display.h"
 
+#include <gnuradio/cuda/cuda_error.h>
+
 namespace gr::cuda {
 namespace {
 
@@ -19,6 +21,14 @@ pi_display::pi_display(cudaStream_t stream, int width, int height, bool headless
     d_readout.note = d_shares_memory ? d_viewport.gpu().device_name() + ", zero copy"
                      : active_backend().is_gpu() ? "CUDA backend, drawn from a copy"
                                                  : "CPU backend, drawn from a copy";
+}
+
+pi_display::~pi_display()
+{
+    try {
+        tally();
+    } catch (const error&) { // a faulted stream is over too
+    }
 }
 
 void pi_display::begin_run()

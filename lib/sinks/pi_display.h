@@ -21,6 +21,9 @@ public:
 
     pi_display(cudaStream_t stream, int width, int height, bool headless);
 
+    //! Waits for the stream, which may still refer to the semaphore and the counter.
+    ~pi_display();
+
     //! Shows the window, and forgets the points of the last run but not their count.
     void begin_run();
     void end_run();

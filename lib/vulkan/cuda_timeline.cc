@@ -45,40 +45,22 @@ void cuda_timeline::submit_within(cudaStream_t stream)
     check(cudaSignalExternalSemaphoresAsync(&semaphore, &signal, 1, stream),
           "cudaSignalExternalSemaphoresAsync");
 
-    // Submitted first, so that the stream never waits for a signal that will not come.
+    // Neither side ever waits for a signal that may not come: after a kernel fault that
+    // would wedge the GPU's graphics queue. So see the stream arrive, then submit, and
+    // only then make the stream wait.
+    d_arrived.record(stream);
+    d_arrived.wait();
     d_gpu.submit(timeline_point{ *d_semaphore, ready },
                  timeline_point{ *d_semaphore, drawn });
-    try {
-        cudaExternalSemaphoreWaitParams wait{};
-        wait.params.fence.value = drawn;
-        check(cudaWaitExternalSemaphoresAsync(&semaphore, &wait, 1, stream),
-              "cudaWaitExternalSemaphoresAsync");
-        d_handed_back.record(stream);
-    } catch (const error&) {
-        abandon_submission();
-        throw;
-    }
-}
 
-void cuda_timeline::finish()
-{
-    try {
-        d_handed_back.wait();
-    } catch (const error&) {
-        abandon_submission();
-        throw;
+    cudaExternalSemaphoreWaitParams wait{};
+    wait.params.fence.value = drawn;
+    const cudaError_t status =
+        cudaWaitExternalSemaphoresAsync(&semaphore, &wait, 1, stream);
+    if (status != cudaSuccess) {
+        d_gpu.finish();
+        throw_cuda_error(status, "cudaWaitExternalSemaphoresAsync");
     }
-    d_gpu.finish();
-}
-
-// A faulted stream never signals, so do it in its stead.
-void cuda_timeline::abandon_submission()
-{
-    const uint64_t ready = d_value - 1;
-    if (d_semaphore.getCounterValue() < ready) {
-        d_gpu.device().signalSemaphore({ *d_semaphore, ready });
-    }
-    d_gpu.finish();
 }
 
 } // namespace gr::cuda::vulkan

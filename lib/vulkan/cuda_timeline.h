@@ -16,15 +16,10 @@ public:
     //! Submits the context's commands behind \p stream's work, and holds it behind them.
     void submit_within(cudaStream_t stream);
 
-    //! Waits for that submission. Throws, rather than hang, if the stream has faulted.
-    void finish();
-
 private:
     struct destroy {
         void operator()(cudaExternalSemaphore_t handle) const;
     };
-
-    void abandon_submission();
 
     context& d_gpu;
     vk::raii::Semaphore d_semaphore{ nullptr };
@@ -32,7 +27,7 @@ private:
     // semaphore.
     std::optional<unique_fd> d_exported;
     std::unique_ptr<CUexternalSemaphore_st, destroy> d_imported;
-    event d_handed_back;
+    event d_arrived;
     uint64_t d_value = 0;
 };
 

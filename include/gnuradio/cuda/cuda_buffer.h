@@ -50,6 +50,7 @@ public:
     void on_unlock() override {}
 
 protected:
+    unsigned index_add(unsigned a, unsigned b) override;
     unsigned index_sub(unsigned a, unsigned b) override;
     bool do_allocate_buffer(size_t, size_t) override { return false; }
 

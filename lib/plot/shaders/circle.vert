@@ -10,7 +10,7 @@ layout(location = 1) flat out float half_width;
 void main()
 {
     float angle = float(gl_VertexIndex / 2) * (6.28318530718 / 256.0);
-    half_width = 0.4 * stroke;
+    half_width = max(0.4 * stroke, 0.75);
     pixels_off_line = (gl_VertexIndex % 2 == 0 ? -1.0 : 1.0) * (half_width + 1.0);
     gl_Position = on_canvas((1.0 + pixels_off_line / radius) * vec2(cos(angle), sin(angle)));
 }
