@@ -11,7 +11,7 @@ import pytest
 from gnuradio import analog, cuda, gr
 
 TOOLS = ("Xvfb", "openbox", "wmctrl", "xdotool", "xwd")
-INSIDE, OUTSIDE = (0x4C, 0xC9, 0xF0), (0xFF, 0x9E, 0x4A)
+INSIDE, OUTSIDE, GRID = (0x4C, 0xC9, 0xF0), (0xFF, 0x9E, 0x4A), (0x39, 0x44, 0x5A)
 
 pytestmark = [
     pytest.mark.skipif(not all(map(shutil.which, TOOLS)), reason=f"needs {', '.join(TOOLS)}"),
@@ -20,7 +20,7 @@ pytestmark = [
 
 
 def eventually(probe):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 20
     while not (result := probe()):
         assert time.monotonic() < deadline
         time.sleep(0.05)
@@ -28,28 +28,28 @@ def eventually(probe):
 
 
 def output_of(*command):
-    return subprocess.run(command, capture_output=True, check=False).stdout
+    return subprocess.run(command, capture_output=True, check=False, timeout=20).stdout
+
+
+def start_daemon(*command, stdout=subprocess.DEVNULL):
+    """It ends with this process: an X server that ends first takes its clients down."""
+    launcher = ["setpriv", "--pdeathsig", "TERM", *command]
+    return subprocess.Popen(launcher, stdout=stdout, stderr=subprocess.DEVNULL)
 
 
 @pytest.fixture(scope="module")
 def desktop():
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1600x1200x24", "-nolisten", "tcp"]
-    quiet = {"stderr": subprocess.DEVNULL}
-    with (
-        subprocess.Popen([*command, "-noreset"], stdout=subprocess.PIPE, **quiet) as server,
-        pytest.MonkeyPatch.context() as patch,
-    ):
-        try:
-            patch.setenv("DISPLAY", f":{server.stdout.readline().decode().strip()}")
-            patch.delenv("WAYLAND_DISPLAY", raising=False)
-            with subprocess.Popen(["openbox"], **quiet) as manager:
-                try:
-                    eventually(lambda: output_of("wmctrl", "-m"))
-                    yield
-                finally:
-                    manager.terminate()
-        finally:
-            server.terminate()
+    screen = ("-screen", "0", "1600x1200x24", "-nolisten", "tcp", "-noreset")
+    server = start_daemon("Xvfb", "-displayfd", "1", *screen, stdout=subprocess.PIPE)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DISPLAY", f":{server.stdout.readline().decode().strip()}")
+        patch.delenv("WAYLAND_DISPLAY", raising=False)
+        manager = start_daemon("openbox")
+        eventually(lambda: output_of("wmctrl", "-m"))
+        with server.stdout:
+            yield
+        manager.terminate()
+        manager.wait()
 
 
 def windows():
@@ -58,6 +58,8 @@ def windows():
 
 def screenshot(window):
     dump = output_of("xwd", "-silent", "-nobdrs", "-id", window)
+    if not dump:  # it is not on the screen yet
+        return np.zeros((1, 1, 3))
     header = np.frombuffer(dump[:100], ">u4")
     width, height, row_bytes = (int(header[field]) for field in (4, 5, 12))
     rows = np.frombuffer(dump[-height * row_bytes :], np.uint8).reshape(height, -1, 4)
@@ -66,13 +68,18 @@ def screenshot(window):
 
 def shows_round_circle(window, width, height):
     picture = screenshot(window)
-    rows, columns = np.nonzero((picture == 255).all(axis=2))
-    if picture.shape[:2] != (height, width) or len(rows) == 0:
+    grid = (picture == GRID).all(axis=2)
+    rows, columns = (np.flatnonzero(grid.sum(axis=axis) > 100) for axis in (1, 0))
+    if picture.shape[:2] != (height, width) or len(rows) < 2 or len(columns) < 2:
         return False
-    radii = np.hypot(rows - rows.mean(), columns - columns.mean())
-    colours = all((picture == colour).all(axis=2).sum() > 1000 for colour in (INSIDE, OUTSIDE))
-    across, down = np.ptp(columns), np.ptp(rows)
-    return colours and abs(across - down) <= 2 and radii.min() > 0.4 * across > 100
+    square = picture[rows[0] : rows[-1], columns[0] : columns[-1]]
+    radius = len(square) / 2
+    inside, outside = (
+        np.hypot(*(np.argwhere((square == colour).all(axis=2)) - radius).T) - radius
+        for colour in (INSIDE, OUTSIDE)
+    )
+    is_square = square.shape[0] == square.shape[1] > 0.7 * min(width, height)
+    return is_square and abs(inside.max(initial=-99)) < 4 and abs(outside.min(initial=99)) < 4
 
 
 def start_visualizer(**arguments):
@@ -97,9 +104,10 @@ def test_the_stream_flows_while_the_window_is_resized_and_minimised():
         assert_flowing(sink)
     output_of("xdotool", "windowminimize", "--sync", window)
     assert_flowing(sink)
-    output_of("xdotool", "windowactivate", "--sync", window, "key", "Escape")
+    output_of("wmctrl", "-i", "-a", window)
+    eventually(lambda: shows_round_circle(window, *size))
+    eventually(lambda: output_of("xdotool", "key", "Escape") or not windows())
     graph.wait()
-    eventually(lambda: not windows())
 
 
 def test_a_finished_run_is_redrawn_at_a_new_size():
