@@ -2,6 +2,7 @@
 # shellcheck shell=bash
 # Installing and entering the two software stacks. Sourced by tools/dev and tools/lint.
 
+# shellcheck disable=SC2034 # tools/dev uses it
 apt_packages=(
     g++ cmake ninja-build pkg-config gnuradio gnuradio-dev libspdlog-dev python3-dev pybind11-dev
     libboost-program-options-dev nlohmann-json3-dev

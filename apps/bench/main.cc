@@ -4,6 +4,7 @@
 
 #include "runtime/backend_api.h"
 #include "runtime/check.h"
+#include "runtime/gpu_probe.h"
 
 #include <gnuradio/constants.h>
 #include <gnuradio/cuda/backend.h>
@@ -67,14 +68,7 @@ std::vector<group> chosen_groups(const std::vector<std::string>& names)
 
 std::string device_name()
 {
-    if (!active_backend().is_gpu()) {
-        return "no GPU";
-    }
-    int number = 0;
-    check(cudaGetDevice(&number), "cudaGetDevice");
-    cudaDeviceProp properties{};
-    check(cudaGetDeviceProperties(&properties, number), "cudaGetDeviceProperties");
-    return properties.name;
+    return active_backend().is_gpu() ? std::string(device_properties().name) : "no GPU";
 }
 
 nlohmann::json report(const std::string& group_name, const row& figure)

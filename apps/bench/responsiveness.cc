@@ -5,6 +5,7 @@
 #include "dsp/pointwise.h"
 #include "runtime/allocation.h"
 #include "runtime/check.h"
+#include "runtime/gpu_probe.h"
 #include "runtime/stream.h"
 
 #include <gnuradio/blocks/multiply_const.h>
@@ -165,13 +166,7 @@ double gain_delay_ms(double seconds)
     return longest / samples_per_ms;
 }
 
-double free_device_gigabytes()
-{
-    size_t free = 0;
-    size_t total = 0;
-    check(cudaMemGetInfo(&free, &total), "cudaMemGetInfo");
-    return static_cast<double>(free) / 1e9;
-}
+double free_device_gigabytes() { return static_cast<double>(free_device_bytes()) / 1e9; }
 
 } // namespace
 

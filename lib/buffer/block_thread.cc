@@ -146,13 +146,25 @@ void block_thread::close_call(cudaStream_t stream)
 void block_thread::use_stream(cudaStream_t stream)
 {
     if (d_stream && *d_stream != stream) {
-        if (!d_handover) {
-            d_handover.emplace();
-        }
-        d_handover->record(*d_stream);
-        d_handover->hold(stream);
+        stream_tail().hold(stream);
     }
     d_stream = stream;
+}
+
+void block_thread::finish_stream()
+{
+    if (d_stream) {
+        stream_tail().wait();
+    }
+}
+
+const event& block_thread::stream_tail()
+{
+    if (!d_tail) {
+        d_tail.emplace();
+    }
+    d_tail->record(*d_stream);
+    return *d_tail;
 }
 
 bool block_thread::knows(const void* key) const

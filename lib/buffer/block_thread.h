@@ -44,6 +44,10 @@ public:
     void open_call(cudaStream_t stream);
     void close_call(cudaStream_t stream);
 
+    //! Waits for the block's stream, if it has one: it may be copying from or to a host
+    //! port.
+    void finish_stream();
+
     //! The block has waited for its own work, so the destructor need not.
     void mark_idle() { d_idle = true; }
 
@@ -78,6 +82,7 @@ public:
 
 private:
     static void leave_if_process_exits();
+    const event& stream_tail();
     [[noreturn]] void abandon(const std::exception& cause);
 
     block_sptr d_owner;
@@ -85,7 +90,7 @@ private:
     std::string d_name;
     std::string d_blamed;
     lane d_stream;
-    std::optional<event> d_handover;
+    std::optional<event> d_tail;
     std::vector<std::pair<const void*, std::function<void()>>> d_exit_actions;
     bool d_idle;
     bool d_call_open = false;

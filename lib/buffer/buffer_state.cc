@@ -66,7 +66,7 @@ block_thread* buffer_state::join()
                 throw error("its last items may be unfinished, so they are dropped.");
             }
             d_writer_failed = false;
-            d_run.emplace(d_buffer, *d_wired.rings, d_wired.plan);
+            d_run.emplace(d_buffer, *d_wired.rings, d_wired.plan, d_failures_before);
         }
         const bool writes = writer.get() == &thread->owner();
         thread->at_exit(this, [this, thread, writes, alive = shared_buffer(d_buffer)] {

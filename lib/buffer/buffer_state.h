@@ -3,6 +3,7 @@
 
 #include "buffer/traffic.h"
 #include "buffer/wiring.h"
+#include "runtime/failures.h"
 
 #include <gnuradio/cuda/cuda_buffer.h>
 
@@ -41,6 +42,7 @@ private:
     std::optional<wiring> d_wiring;
     wiring::result d_wired;
     std::optional<traffic> d_run;
+    const uint64_t d_failures_before = failure_count();
     int d_members = 0;
     bool d_writer_failed = false; //!< for a reader that joins after the writer has left
 };

@@ -3,6 +3,7 @@
 
 #include <sched.h>
 #include <thread>
+#include <unistd.h>
 
 namespace gr::cuda {
 namespace {
@@ -27,14 +28,15 @@ int most_spinners()
 template <class Wait>
 void without(gr::thread::mutex& held, const Wait& wait)
 {
-    const bool was_free = held.try_lock();
+    thread_local const pid_t this_thread = gettid();
+    if (held.native_handle()->__data.__owner != this_thread) {
+        return;
+    }
     held.unlock();
-    if (!was_free) {
-        wait();
-        // The writer holds it for a moment only: too short to sleep on.
-        while (!held.try_lock()) {
-            std::this_thread::yield();
-        }
+    wait();
+    // The writer holds it for a moment only: too short to sleep on.
+    while (!held.try_lock()) {
+        std::this_thread::yield();
     }
 }
 

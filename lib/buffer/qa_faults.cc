@@ -73,16 +73,25 @@ TEST_F(faults, a_graph_runs_again_after_a_failure)
 
 TEST_F(faults, a_slow_source_does_not_have_to_fill_its_edge_first)
 {
-    const auto source = cpu_script(0, 1, 4, [](const call&) {
-        std::this_thread::sleep_for(std::chrono::milliseconds(20));
-        return 1;
-    });
-    line({ source, copy::make(4), gpu_script(1, 0, 4, [](const call&) -> int {
-               throw std::runtime_error("no");
-           }) });
-    graph->run();
-    EXPECT_TRUE(mentions(message_of(check_errors), { "no" }));
-    EXPECT_LT(source->nitems_written(0), 100);
+    for (const bool in_start : { false, true }) {
+        const auto source = cpu_script(0, 1, 4, [](const call&) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(20));
+            return 1;
+        });
+        const auto fail = []() -> int { throw std::runtime_error("planted"); };
+        renew_graph();
+        line({ source,
+               copy::make(4),
+               gpu_script(
+                   1,
+                   0,
+                   4,
+                   [&](const call&) { return fail(); },
+                   [&] { return in_start ? fail() : 0; }) });
+        graph->run();
+        EXPECT_TRUE(mentions(message_of(check_errors), { "planted" }));
+        EXPECT_LT(source->nitems_written(0), 100);
+    }
 }
 
 // A block on a stock base, with any signatures, that calls the helpers around \p body.

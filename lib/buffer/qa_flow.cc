@@ -107,14 +107,14 @@ TEST_F(flow, unfinished_work_is_bounded)
 class hoarder final : public gr::block
 {
 public:
-    explicit hoarder(int items)
-        : gr::block("hoarder", host_ports(1, 4), host_ports(1, 4)), d_items(items)
+    explicit hoarder(int items, int inputs = 1)
+        : gr::block("hoarder", host_ports(inputs, 4), host_ports(1, 4)), d_items(items)
     {
     }
 
     void forecast(int /*items*/, gr_vector_int& required) override
     {
-        required[0] = d_items;
+        std::fill(required.begin(), required.end(), d_items);
     }
 
     int general_work(int items,
@@ -122,7 +122,8 @@ public:
                      gr_vector_const_void_star& in,
                      gr_vector_void_star& out) override
     {
-        items = std::min(items, available[0] - d_items + 1);
+        items = std::min(
+            items, *std::min_element(available.begin(), available.end()) - d_items + 1);
         std::memcpy(out[0], in[0], size_t{ 4 } * items);
         consume_each(items);
         return items;
@@ -142,6 +143,19 @@ TEST_F(flow, a_reader_that_needs_more_than_it_announced_gets_it)
            sink.block });
     graph->run();
     EXPECT_TRUE(sink.got(800'001));
+}
+
+TEST_F(flow, so_does_a_reader_with_two_inputs)
+{
+    small_rings.reset();
+    const auto reader = gnuradio::make_block_sptr<hoarder>(50'000, 2);
+    const auto second = copy::make(4);
+    ramp_sink sink;
+    line({ ramp_source(300'000), copy::make(4), reader, sink.block });
+    line({ ramp_source(300'000), second });
+    graph->connect(second, 0, reader, 1);
+    graph->run();
+    EXPECT_TRUE(sink.got(250'001));
 }
 
 TEST_F(flow, a_reader_that_needs_more_than_the_host_ring_ends_the_graph)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "runtime/allocation.h"
 #include "runtime/cpu_backend.h"
+#include "runtime/gpu_probe.h"
 #include "testing/mixer.h"
 #include "testing/ramp.h"
 
@@ -126,14 +127,47 @@ TEST_P(user_limits, min_output_buffer_enlarges_the_ring)
     EXPECT_GE(writer->detail()->output(0)->bufsize(), 40'000'000);
 }
 
-TEST_P(user_limits, with_none_the_call_size_is_lifted)
+INSTANTIATE_TEST_SUITE_P(cpu_and_gpu_writer, user_limits, ::testing::Bool());
+
+TEST_F(sizes, the_call_size_is_lifted_for_gpu_blocks_and_cpu_sources_only)
 {
-    run();
-    EXPECT_EQ(writer->max_noutput_items(), writer->detail()->output(0)->bufsize() / 2);
-    EXPECT_GT(writer->max_noutput_items(), 100'000);
+    small_rings.reset();
+    const auto source = ramp_source(10);
+    const auto gpu = copy::make(4);
+    const auto cpu = make_copier(style::cpu);
+    line({ source, gpu, cpu, null_sink::make(4) });
+    graph->run();
+    EXPECT_EQ(source->max_noutput_items(), ring_bytes(source) / 8);
+    EXPECT_EQ(gpu->max_noutput_items(), ring_bytes(gpu) / 8);
+    EXPECT_EQ(cpu->max_noutput_items(), 16'384);
 }
 
-INSTANTIATE_TEST_SUITE_P(cpu_and_gpu_writer, user_limits, ::testing::Bool());
+TEST_F(sizes, a_cpu_source_keeps_a_call_size_of_its_own)
+{
+    for (const int limit : { 1000, 16'383, 20'000 }) {
+        const auto source = ramp_source(10);
+        source->set_max_noutput_items(limit);
+        renew_graph();
+        line({ source, null_sink::make(4) });
+        graph->run();
+        EXPECT_EQ(source->max_noutput_items(), limit);
+    }
+}
+
+TEST_F(sizes, rings_shrink_when_device_memory_is_short)
+{
+    SKIP_WITHOUT_GPU();
+    small_rings.reset();
+    const device_array<char> taken(free_device_bytes() - (size_t{ 2 } << 30));
+    std::vector<basic_block_sptr> blocks(100);
+    std::generate(blocks.begin(), blocks.end(), [] { return copy::make(4); });
+    ramp_sink sink;
+    blocks.front() = ramp_source(several_wraps());
+    blocks.back() = sink.block;
+    line(blocks);
+    graph->run();
+    EXPECT_TRUE(sink.got(several_wraps()));
+}
 
 TEST_F(sizes, min_buffer_bytes_sets_the_ring_size)
 {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
+#include "testing/kernels.h"
 #include "testing/mixer.h"
 #include "testing/ramp.h"
 
@@ -73,25 +74,12 @@ public:
     int work(int items, gr_vector_const_void_star& in, gr_vector_void_star& out) override
     {
         wait_for_work(detail(), d_stream);
+        queue_stall(500, d_stream);
         for (size_t port = 0; port < 2; ++port) {
-            std::vector<uint8_t> read_on_host;
-            if (!d_on_device.at(port)) {
-                read_on_host.assign(static_cast<const uint8_t*>(in[port]),
-                                    static_cast<const uint8_t*>(in[port]) +
-                                        size_t{ 4 } * items);
-                active_backend().copy(out[port],
-                                      read_on_host.data(),
-                                      read_on_host.size(),
-                                      cudaMemcpyHostToDevice,
-                                      d_stream);
-                synchronize_stream();
-            } else {
-                active_backend().copy(out[port],
-                                      in[port],
-                                      size_t{ 4 } * items,
-                                      cudaMemcpyDeviceToDevice,
-                                      d_stream);
-            }
+            const auto kind =
+                d_on_device.at(port) ? cudaMemcpyDeviceToDevice : cudaMemcpyHostToDevice;
+            active_backend().copy(
+                out[port], in[port], size_t{ 4 } * items, kind, d_stream);
         }
         EXPECT_EQ(in[0] == in[1], d_on_device[0] == d_on_device[1]);
         mark_work_done(detail(), d_stream);

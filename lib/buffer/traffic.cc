@@ -41,13 +41,40 @@ bool has_room_to_write(block_thread& thread)
     return true;
 }
 
+// Only tries their mutexes: inputs have no order among themselves.
+bool other_inputs_are_full(block_thread& thread, const gr::buffer& this_input)
+{
+    for (int port = 0; port < thread.detail().ninputs(); ++port) {
+        const auto input = thread.detail().input(port);
+        if (input->buffer().get() == &this_input) {
+            continue;
+        }
+        const gr::thread::scoped_lock lock(*input->mutex(), boost::try_to_lock);
+        if (!lock) {
+            return false;
+        }
+        const auto unread = static_cast<position>(input->buffer()->nitems_written() -
+                                                  input->nitems_read());
+        const position full =
+            std::max(stock::default_items(input->get_sizeof_item()) * 3 / 4,
+                     stock::items_for_reader(thread.owner()) / 2);
+        if (!input->done() && unread < full) {
+            return false;
+        }
+    }
+    return true;
+}
+
 } // namespace
 
-traffic::traffic(gr::buffer& buffer, edge& rings, const ring_plan& plan)
+traffic::traffic(gr::buffer& buffer,
+                 edge& rings,
+                 const ring_plan& plan,
+                 uint64_t failures_before)
     : d_buffer(buffer),
       d_edge(rings),
       d_plan(plan),
-      d_failures_before(failure_count()),
+      d_failures_before(failures_before),
       d_busy_wait(read_settings().gpu_busy_wait),
       d_limit(written(), fill_limit::clock::now())
 {
@@ -153,6 +180,7 @@ void* traffic::write_pointer(block_thread& writer)
 void traffic::publish(int items, block_thread& writer)
 {
     if (d_edge.writer_side() == side::host) {
+        writer.finish_stream();
         wake_readers_early(writer);
     }
     d_edge.after_write(written(), written() + items, writer.stream());
@@ -174,7 +202,7 @@ unsigned traffic::poll(block_thread& thread, unsigned read_index)
     bool writer_may_proceed = false;
     for (port& reader : d_ports) {
         if (reader.owner == &thread.owner()) {
-            writer_may_proceed |= release(reader, thread.stream());
+            writer_may_proceed |= release(reader, thread);
             writer_may_proceed |= raise_needs(reader, thread);
             reader.awaits_pointer = true;
         }
@@ -206,14 +234,17 @@ unsigned traffic::poll(block_thread& thread, unsigned read_index)
     return static_cast<unsigned>(shown);
 }
 
-bool traffic::release(port& reader, lane stream)
+bool traffic::release(port& reader, block_thread& thread)
 {
     const unsigned index = reader.source->get_read_index();
     if (index == reader.released_index) {
         return false;
     }
     const position end = reader.released + distance(reader.released_index, index);
-    d_edge.after_read(*reader.ordering, end, stream);
+    if (reader.ordering->where() == side::host) {
+        thread.finish_stream();
+    }
+    d_edge.after_read(*reader.ordering, end, thread.stream());
     reader.released = end;
     reader.released_index = index;
     return true;
@@ -258,8 +289,7 @@ bool traffic::raise_needs(port& reader, block_thread& thread)
 }
 
 // A forecast() may ask for more than history and rate let on. Such a reader shows itself
-// by not running though it has plenty to read and room to write. With several inputs it
-// may just be waiting for another, and there the stock size has to do.
+// by not running though it has plenty to read on every input, and room to write.
 position traffic::unannounced_needs(port& reader, block_thread& thread)
 {
     const position backlog = written() - reader.released;
@@ -267,16 +297,17 @@ position traffic::unannounced_needs(port& reader, block_thread& thread)
     reader.idle_polls = std::min(reader.idle_polls, polls_in_a_normal_iteration) + 1;
     const bool was_starved = reader.starved;
     reader.starved = reader.idle_polls > polls_in_a_normal_iteration &&
-                     thread.detail().ninputs() == 1 && backlog >= least_fill() / 2 &&
+                     backlog >= least_fill() / 2 &&
                      reader.shown_end - reader.released >= least_fill() / 2 &&
-                     has_room_to_write(thread);
+                     other_inputs_are_full(thread, d_buffer) && has_room_to_write(thread);
     if (!reader.starved) {
         return 0;
     }
     if (least_fill() == d_capacity) {
         const bool saw_a_full_ring = reader.shown_end == written() &&
                                      d_capacity - 1 - backlog < d_writer_needs / 2;
-        if (was_starved && saw_a_full_ring && !d_buffer.done()) {
+        if (was_starved && saw_a_full_ring && !d_buffer.done() &&
+            thread.detail().ninputs() == 1) {
             throw error(thread.owner().alias() + " needs more than the " +
                         std::to_string(backlog) +
                         " items that its input holds. Raise set_min_output_buffer() on "

@@ -21,7 +21,11 @@ namespace gr::cuda {
 class traffic
 {
 public:
-    traffic(gr::buffer& buffer, edge& rings, const ring_plan& plan);
+    //! \param failures_before failure_count() from before any block of the graph started
+    traffic(gr::buffer& buffer,
+            edge& rings,
+            const ring_plan& plan,
+            uint64_t failures_before);
 
     //! The items that the writer's next call may produce.
     int grant(gr::block& writer);
@@ -61,7 +65,7 @@ private:
     position fill() const;
     position batch() const;
     void wake_readers_early(block_thread& writer);
-    bool release(port& reader, lane stream);
+    bool release(port& reader, block_thread& thread);
     void await_input(port& reader, const gr::block& owner);
     bool raise_needs(port& reader, block_thread& thread);
     position unannounced_needs(port& reader, block_thread& thread);

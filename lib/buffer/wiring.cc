@@ -133,7 +133,9 @@ wiring::result wiring::make_rings(gr::buffer& buffer) const
 void wiring::finish(gr::buffer& buffer) const
 {
     const auto writer = buffer.link();
-    if (d_default_call_limit) {
+    // A CPU block with inputs would gain little, and may size its scratch memory by this.
+    if (d_default_call_limit &&
+        (d_writer_side == side::device || writer->detail()->ninputs() == 0)) {
         writer->set_max_noutput_items(std::max(writer->max_noutput_items(),
                                                static_cast<int>(buffer.bufsize() / 2)));
     }

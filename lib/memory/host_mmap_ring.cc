@@ -4,6 +4,7 @@
 #include "runtime/check.h"
 #include "runtime/unique_fd.h"
 
+#include <atomic>
 #include <sys/mman.h>
 
 namespace gr::cuda {
@@ -18,13 +19,22 @@ size_t system_figure(int name)
     return value;
 }
 
+std::atomic<size_t> total_pinned{ 0 };
+
 } // namespace
+
+size_t physical_memory_bytes()
+{
+    return system_figure(_SC_PHYS_PAGES) * system_figure(_SC_PAGESIZE);
+}
+
+size_t host_mmap_ring::pinned_bytes() { return total_pinned; }
 
 host_mmap_ring::host_mmap_ring(size_t least_bytes, bool register_for_dma)
     : ring(least_bytes, system_figure(_SC_PAGESIZE))
 {
     // A memfd is backed lazily, so too large a one would end in the out-of-memory killer.
-    const size_t limit = system_figure(_SC_PHYS_PAGES) * system_figure(_SC_PAGESIZE) / 2;
+    const size_t limit = physical_memory_bytes() / 2;
     if (size() > limit) {
         throw error(sized_call("A host ring", size()) +
                     " is refused: the limit is half of this machine's memory, " +
@@ -63,8 +73,11 @@ host_mmap_ring::host_mmap_ring(size_t least_bytes, bool register_for_dma)
     if (register_for_dma) {
         check(cudaHostRegister(base, span, cudaHostRegisterDefault),
               sized_call("cudaHostRegister", span));
-        d_registration = scope_exit(
-            [=] { check_release(cudaHostUnregister(base), "cudaHostUnregister"); });
+        total_pinned += size();
+        d_registration = scope_exit([base, bytes = size()] {
+            check_release(cudaHostUnregister(base), "cudaHostUnregister");
+            total_pinned -= bytes;
+        });
     }
 }
 

@@ -6,12 +6,17 @@
 
 namespace gr::cuda {
 
+size_t physical_memory_bytes();
+
 //! A memfd mapped twice. It may take at most half of the machine's memory.
 class host_mmap_ring final : public ring
 {
 public:
     //! \param register_for_dma pins both mappings, so that one copy can cross the seam
     host_mmap_ring(size_t least_bytes, bool register_for_dma);
+
+    //! What all such rings hold pinned at present.
+    static size_t pinned_bytes();
 
 private:
     scope_exit d_mapping;

@@ -50,6 +50,16 @@ TEST(rings, sizes_past_the_limits_are_refused)
     EXPECT_TRUE(mentions(message_of([] { make_host_ring(SIZE_MAX); }), { "refused" }));
 }
 
+TEST(rings, a_host_ring_that_would_exhaust_the_memory_is_refused)
+{
+    const size_t memory = physical_memory_bytes();
+    if (memory / 2 >= max_ring_bytes) {
+        GTEST_SKIP() << "needs a machine with less memory";
+    }
+    EXPECT_TRUE(mentions(message_of([&] { make_host_ring(memory / 2 + 1); }),
+                         { "half of this machine's memory", "min_buffer_bytes" }));
+}
+
 TEST(rings, a_host_ring_that_fails_half_way_leaves_nothing)
 {
     const auto fail_under = [](auto resource) {

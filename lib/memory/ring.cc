@@ -5,7 +5,10 @@
 #include "memory/host_mmap_ring.h"
 #include "runtime/backend_api.h"
 #include "runtime/check.h"
+#include "runtime/gpu_probe.h"
 #include "runtime/settings.h"
+
+#include <algorithm>
 
 namespace gr::cuda {
 
@@ -39,9 +42,20 @@ std::unique_ptr<ring> make_host_ring(size_t least_bytes)
 ring_sizes preferred_ring_sizes()
 {
     constexpr size_t mebibyte = size_t{ 1 } << 20;
+    if (!active_backend().is_gpu()) {
+        return { 4 * mebibyte, 2 * mebibyte };
+    }
+    // Each ring takes a share of what is left, so that a large graph still fits.
+    const auto affordable = [](size_t wanted, size_t left) {
+        constexpr size_t shares = 32;
+        return std::clamp(left / shares, 2 * mebibyte, wanted);
+    };
+    const size_t pinning_budget = physical_memory_bytes() / 8;
+    const size_t pinned = std::min(pinning_budget, host_mmap_ring::pinned_bytes());
     // A kernel needs tens of MiB a launch to reach memory speed; the link needs a few.
-    return active_backend().is_gpu() ? ring_sizes{ 128 * mebibyte, 32 * mebibyte }
-                                     : ring_sizes{ 4 * mebibyte, 2 * mebibyte };
+    const size_t device_bytes = affordable(128 * mebibyte, free_device_bytes());
+    return { device_bytes,
+             std::min(device_bytes, affordable(32 * mebibyte, pinning_budget - pinned)) };
 }
 
 } // namespace gr::cuda

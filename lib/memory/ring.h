@@ -36,7 +36,7 @@ std::unique_ptr<ring> make_device_ring(size_t least_bytes);
 //! A host ring that the active backend can copy to and from asynchronously.
 std::unique_ptr<ring> make_host_ring(size_t least_bytes);
 
-//! Ring sizes at which the active backend runs at full speed.
+//! Ring sizes at which the active backend runs at full speed, or less if memory is short.
 struct ring_sizes {
     size_t device_bytes;
     size_t host_bytes;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "runtime/gpu_probe.h"
 
+#include "runtime/backend_api.h"
 #include "runtime/check.h"
 #include "runtime/driver_api.h"
 
@@ -62,6 +63,25 @@ void require_usable(const gpu_probe& probe)
                     "Choose another with [cuda_buffer] device" +
                     or_use_cpu);
     }
+}
+
+size_t free_device_bytes()
+{
+    active_backend().bind_thread();
+    size_t free = 0;
+    size_t total = 0;
+    check(cudaMemGetInfo(&free, &total), "cudaMemGetInfo");
+    return free;
+}
+
+cudaDeviceProp device_properties()
+{
+    active_backend().bind_thread();
+    int number = 0;
+    check(cudaGetDevice(&number), "cudaGetDevice");
+    cudaDeviceProp properties{};
+    check(cudaGetDeviceProperties(&properties, number), "cudaGetDeviceProperties");
+    return properties;
 }
 
 } // namespace gr::cuda

@@ -22,4 +22,8 @@ bool has_gpu(const gpu_probe& probe);
 //! Throws an error with the cause and the remedy unless the GPU can be used.
 void require_usable(const gpu_probe& probe);
 
+//! These two describe the device that the CUDA backend runs on.
+size_t free_device_bytes();
+cudaDeviceProp device_properties();
+
 } // namespace gr::cuda

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "testing/process.h"
 
-#include "runtime/check.h"
+#include "runtime/gpu_probe.h"
 
 #include <filesystem>
 #include <fstream>
@@ -45,15 +45,10 @@ size_t mappings_named(const std::string& name)
 
 holdings holdings::now()
 {
-    size_t free = 0;
-    size_t total = 0;
-    if (active_backend().is_gpu()) {
-        check(cudaMemGetInfo(&free, &total), "cudaMemGetInfo");
-    }
     return { entries_in("/proc/self/fd"),
              entries_in("/proc/self/task"),
              mappings_named("gr-cuda-ring"),
-             total - free };
+             active_backend().is_gpu() ? free_device_bytes() : 0 };
 }
 
 bool holdings::operator==(const holdings& other) const
@@ -67,7 +62,7 @@ std::ostream& operator<<(std::ostream& out, const holdings& held)
 {
     return out << held.descriptors << " descriptors, " << held.threads << " threads, "
                << held.host_ring_mappings << " ring mappings, " << held.device_bytes
-               << " device bytes";
+               << " free device bytes";
 }
 
 std::string message_of(const std::function<void()>& action)

@@ -3,6 +3,7 @@
 
 #include "runtime/backend_api.h"
 #include "runtime/check.h"
+#include "runtime/gpu_probe.h"
 #include "vulkan/window.h"
 
 #include <algorithm>
@@ -30,11 +31,7 @@ bool can_share_with_cuda(const vk::raii::PhysicalDevice& device)
     if (!active_backend().is_gpu()) {
         return false;
     }
-    active_backend().bind_thread();
-    int number = 0;
-    check(cudaGetDevice(&number), "cudaGetDevice");
-    cudaDeviceProp cuda_device{};
-    check(cudaGetDeviceProperties(&cuda_device, number), "cudaGetDeviceProperties");
+    const cudaDeviceProp cuda_device = device_properties();
     const auto ids = device
                          .getProperties2<vk::PhysicalDeviceProperties2,
                                          vk::PhysicalDeviceIDProperties>()
