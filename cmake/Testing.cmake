@@ -8,7 +8,8 @@ set(RECORDINGS_DIR ${PROJECT_SOURCE_DIR}/../shared/recordings CACHE PATH
 function(add_suite name)
     add_test(NAME ${name} COMMAND ${ARGN})
     set_tests_properties(${name} PROPERTIES
-        TIMEOUT 600 ENVIRONMENT GR_CONF_LOG_LOG_LEVEL=info
+        TIMEOUT 600
+        ENVIRONMENT "GR_CONF_LOG_LOG_LEVEL=info;TSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/cmake/tsan.supp"
         FAIL_REGULAR_EXPRESSION "Validation (Error|Warning);VUID-")
 endfunction()
 

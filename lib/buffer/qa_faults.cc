@@ -185,6 +185,7 @@ protected:
 
 TEST_F(fatal, a_kernel_fault_ends_the_graph_and_no_unfinished_item_reaches_the_sink)
 {
+    SKIP_UNLESS_THE_GPU_MAY_FAULT();
     const auto run = [&] {
         const auto culprit = gpu_script(1, 1, 4, [](const call& each) {
             if (is_due(each)) {

@@ -26,22 +26,21 @@ position smallest_call(const gr::block& writer)
     return std::max(writer.output_multiple(), writer.min_noutput_items());
 }
 
-// Locks the outputs under an input's mutex: safe, since a flowgraph has no cycle.
+// These two run under an input's mutex, so they only try the other buffers' mutexes.
 bool has_room_to_write(block_thread& thread)
 {
     const position multiple = thread.owner().output_multiple();
     for (int port = 0; port < thread.detail().noutputs(); ++port) {
         const auto output = thread.detail().output(port);
-        const gr::thread::scoped_lock lock(*output->mutex());
-        if (output->space_available() / multiple * multiple <
-            smallest_call(thread.owner())) {
+        const gr::thread::scoped_lock lock(*output->mutex(), boost::try_to_lock);
+        if (!lock || output->space_available() / multiple * multiple <
+                         smallest_call(thread.owner())) {
             return false;
         }
     }
     return true;
 }
 
-// Only tries their mutexes: inputs have no order among themselves.
 bool other_inputs_are_full(block_thread& thread, const gr::buffer& this_input)
 {
     for (int port = 0; port < thread.detail().ninputs(); ++port) {

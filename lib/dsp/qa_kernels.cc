@@ -37,6 +37,7 @@ void expect_right_at_every_alignment(const Op& op)
             std::fill_n(out.data(), room, output{});
             dsp::transform(op, in.data() + from, out.data() + to, count, queue.get());
             queue.synchronize();
+            // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the bits must match
             ASSERT_EQ(std::memcmp(out.data(), expected.data(), room * sizeof(output)), 0)
                 << count << " values from " << from << " to " << to;
         }

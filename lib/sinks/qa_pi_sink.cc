@@ -259,10 +259,24 @@ TEST_F(pi, bad_arguments_are_named)
                  { "/no/such/folder/pi.png" }));
 }
 
+TEST_F(pi, frames_are_drawn_beside_long_kernels)
+{
+    const auto sink = offscreen(0, 1000);
+    const auto source = gpu_script(0, 1, sizeof(gr_complex), [&](const call& each) {
+        queue_stall(5000, each.stream);
+        return sink->frames_drawn() < 30 ? each.items : gr::block::WORK_DONE;
+    });
+    line({ source, sink });
+    graph->run();
+    EXPECT_GE(sink->frames_drawn(), 30);
+    EXPECT_EQ(sink->points_inside(), source->nitems_written(0));
+}
+
 using fatal = pi;
 
 TEST_F(fatal, a_kernel_fault_does_not_hang_the_display)
 {
+    SKIP_UNLESS_THE_GPU_MAY_FAULT();
     GTEST_FLAG_SET(death_test_style, "threadsafe");
     const auto run = [&] {
         const auto sink = offscreen(0, 1000);

@@ -14,6 +14,14 @@
         GTEST_SKIP() << "needs a GPU";                                                   \
     }
 
+// After a kernel fault, an H100 on driver 580 can fail the graphics work of later
+// processes.
+#define SKIP_UNLESS_THE_GPU_MAY_FAULT()                                                  \
+    if (::gr::cuda::active_backend().is_gpu() &&                                         \
+        getenv("GR_CUDA_FAULT_TESTS") == nullptr) {                                      \
+        GTEST_SKIP() << "faults the GPU: set GR_CUDA_FAULT_TESTS, and run it last";      \
+    }
+
 namespace gr::cuda::testing {
 
 //! Overrides a `[cuda_buffer]` setting, named in capitals, during its life.

@@ -45,22 +45,19 @@ void cuda_timeline::submit_within(cudaStream_t stream)
     check(cudaSignalExternalSemaphoresAsync(&semaphore, &signal, 1, stream),
           "cudaSignalExternalSemaphoresAsync");
 
-    // Neither side ever waits for a signal that may not come: after a kernel fault that
-    // would wedge the GPU's graphics queue. So see the stream arrive, then submit, and
-    // only then make the stream wait.
+    // A wait on the GPU for a faulted stream or a lost device never ends. So each wait is
+    // queued only once the host has seen its signal come; the semaphore is what makes the
+    // memory pass between the two.
     d_arrived.record(stream);
     d_arrived.wait();
     d_gpu.submit(timeline_point{ *d_semaphore, ready },
                  timeline_point{ *d_semaphore, drawn });
+    d_gpu.finish();
 
     cudaExternalSemaphoreWaitParams wait{};
     wait.params.fence.value = drawn;
-    const cudaError_t status =
-        cudaWaitExternalSemaphoresAsync(&semaphore, &wait, 1, stream);
-    if (status != cudaSuccess) {
-        d_gpu.finish();
-        throw_cuda_error(status, "cudaWaitExternalSemaphoresAsync");
-    }
+    check(cudaWaitExternalSemaphoresAsync(&semaphore, &wait, 1, stream),
+          "cudaWaitExternalSemaphoresAsync");
 }
 
 } // namespace gr::cuda::vulkan

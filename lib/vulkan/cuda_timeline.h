@@ -13,7 +13,8 @@ class cuda_timeline
 public:
     explicit cuda_timeline(context& gpu);
 
-    //! Submits the context's commands behind \p stream's work, and holds it behind them.
+    //! Runs the context's commands after \p stream's queued work, and before its later
+    //! work.
     void submit_within(cudaStream_t stream);
 
 private:

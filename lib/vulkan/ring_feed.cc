@@ -71,7 +71,7 @@ public:
         d_timeline.submit_within(stream);
     }
 
-    void finish() override { d_gpu.finish(); }
+    void finish() override {}
 
 private:
     void pass_ownership(const vk::raii::CommandBuffer& commands,

@@ -11,10 +11,11 @@ PRINT_BACKEND = "from gnuradio import cuda; cuda.copy(1); cuda.copy(1); print(cu
 ENDLESS_GRAPH = """
 import os, signal, threading, time
 from gnuradio import blocks, cuda, gr
-graph, sink = gr.top_block(), blocks.null_sink(8)
-graph.connect(blocks.null_source(8), cuda.multiply_const_cc(2), cuda.copy(8), sink)
+graph, sink = gr.top_block(), blocks.probe_signal_c()
+ones = blocks.vector_source_c([1] * 1000, True)
+graph.connect(ones, cuda.multiply_const_cc(2), cuda.copy(8), sink)
 def await_flow():
-    while sink.nitems_read(0) < 10**6:
+    while sink.level() != 2:
         time.sleep(0.01)
 def interrupt():
     await_flow()

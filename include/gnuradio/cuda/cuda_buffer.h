@@ -34,7 +34,8 @@ public:
     ~cuda_buffer() override;
 
     //! Overrides a pure virtual of the GNU Radio releases after 3.10.12.
-    buffer_type get_buffer_type() const { return type; } // NOLINT(*-use-override)
+    // NOLINTNEXTLINE(*-use-override, *-to-static)
+    buffer_type get_buffer_type() const { return type; }
 
     int space_available() override;
     void* write_pointer() override;
