@@ -2,13 +2,11 @@
 #include "harness.h"
 #include "row.h"
 
-#include <gnuradio/cuda/cuda_error.h>
 #include <gnuradio/cuda/multiply_const.h>
 #include <gnuradio/cuda/noise_source.h>
 #include <gnuradio/cuda/pi_sink.h>
 
 #include <cmath>
-#include <thread>
 
 namespace gr::cuda::bench {
 namespace {
@@ -21,29 +19,24 @@ struct pi_rates {
 pi_rates measure_pi(double frame_rate, double seconds)
 {
     const auto sink = pi_sink::make(0, true, "", 1120, 700, frame_rate);
-    const auto graph = connect_in_line({ noise_source_c::make(analog::GR_UNIFORM, 1, 1),
-                                         multiply_const_cc::make(std::sqrt(2.0F)),
-                                         sink });
-    graph->start();
-    std::this_thread::sleep_for(std::chrono::duration<double>(seconds / 4));
-
     // points_inside() returns when the points counted before it are finished.
-    const auto finished_points = [&] {
+    const auto finished_gigapoints = [&] {
         const uint64_t points = sink->points();
         sink->points_inside();
-        return static_cast<double>(points);
+        return static_cast<double>(points) / 1e9;
     };
-    const double points = finished_points();
-    const uint64_t frames = sink->frames_drawn();
-    const auto start = clock::now();
-    std::this_thread::sleep_for(std::chrono::duration<double>(2 * seconds));
-    const double counted = finished_points() - points;
-    const double elapsed = seconds_since(start);
-    const pi_rates rates{ counted / elapsed / 1e9,
-                          static_cast<double>(sink->frames_drawn() - frames) / elapsed };
-    graph->stop();
-    graph->wait();
-    check_errors();
+    pi_rates rates{};
+    while_running({ noise_source_c::make(analog::GR_UNIFORM, 1, 1),
+                    multiply_const_cc::make(std::sqrt(2.0F)),
+                    sink },
+                  seconds / 4,
+                  [&] {
+                      const uint64_t frames = sink->frames_drawn();
+                      const auto start = clock::now();
+                      rates.gigapoints = growth_of(finished_gigapoints, 2 * seconds);
+                      rates.frames = static_cast<double>(sink->frames_drawn() - frames) /
+                                     seconds_since(start);
+                  });
     return rates;
 }
 

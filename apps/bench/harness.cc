@@ -8,6 +8,8 @@
 #include <gnuradio/block_detail.h>
 #include <gnuradio/cuda/block.h>
 
+#include <thread>
+
 namespace gr::cuda::bench {
 namespace {
 
@@ -98,6 +100,28 @@ void run_in_line(const blocks_in_line& blocks)
 {
     connect_in_line(blocks)->run();
     check_errors();
+}
+
+void while_running(const blocks_in_line& blocks,
+                   double warm_up,
+                   const std::function<void()>& measure)
+{
+    const auto graph = connect_in_line(blocks);
+    graph->start();
+    std::this_thread::sleep_for(std::chrono::duration<double>(warm_up));
+    measure();
+    graph->stop();
+    graph->wait();
+    check_errors();
+}
+
+double growth_of(const std::function<double()>& reading, double seconds)
+{
+    const double before = reading();
+    const auto start = clock::now();
+    std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
+    const double growth = reading() - before;
+    return growth / seconds_since(start);
 }
 
 basic_block_sptr cpu_source(std::function<int(gr_complex*, int)> work)

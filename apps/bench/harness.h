@@ -21,6 +21,14 @@ top_block_sptr connect_in_line(const blocks_in_line& blocks);
 //! Runs the graph until it ends, and throws what its blocks reported.
 void run_in_line(const blocks_in_line& blocks);
 
+//! Starts the graph, calls \p measure after \p warm_up seconds, and stops it.
+void while_running(const blocks_in_line& blocks,
+                   double warm_up,
+                   const std::function<void()>& measure);
+
+//! By how much a second \p reading grows over the next \p seconds.
+double growth_of(const std::function<double()>& reading, double seconds);
+
 //! A CPU source and a CPU sink of complex samples, whose work() is \p work.
 basic_block_sptr cpu_source(std::function<int(gr_complex*, int)> work);
 basic_block_sptr cpu_sink(std::function<int(const gr_complex*, int)> work);

@@ -116,16 +116,9 @@ double cores_for_ten_gains(double seconds)
         line.push_back(Gain::make(1));
     }
     line.push_back(blocks::null_sink::make(sizeof(gr_complex)));
-    const auto graph = connect_in_line(line);
-    graph->start();
-    std::this_thread::sleep_for(std::chrono::duration<double>(seconds / 4));
-    const double used = process_cpu_seconds();
-    const auto start = clock::now();
-    std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
-    const double cores = (process_cpu_seconds() - used) / seconds_since(start);
-    graph->stop();
-    graph->wait();
-    check_errors();
+    double cores = 0;
+    while_running(
+        line, seconds / 4, [&] { cores = growth_of(process_cpu_seconds, seconds); });
     return cores;
 }
 

@@ -10,11 +10,9 @@
 
 #include <gnuradio/blocks/null_sink.h>
 #include <gnuradio/blocks/null_source.h>
-#include <gnuradio/cuda/cuda_error.h>
 #include <gnuradio/cuda/multiply_const.h>
 
 #include <cstring>
-#include <thread>
 
 namespace gr::cuda::bench {
 namespace {
@@ -161,19 +159,13 @@ rows link_rows(double seconds)
 rows stock_ends_rows(double seconds)
 {
     const auto sink = blocks::null_sink::make(sizeof(gr_complex));
-    const auto graph = connect_in_line({ blocks::null_source::make(sizeof(gr_complex)),
-                                         multiply_const_cc::make(unit_gain),
-                                         sink });
-    graph->start();
-    std::this_thread::sleep_for(std::chrono::duration<double>(seconds / 4));
-    const uint64_t before = sink->nitems_read(0);
-    const auto start = clock::now();
-    std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
-    const double rate =
-        static_cast<double>(sink->nitems_read(0) - before) / seconds_since(start);
-    graph->stop();
-    graph->wait();
-    check_errors();
+    double rate = 0;
+    while_running(
+        { blocks::null_source::make(sizeof(gr_complex)),
+          multiply_const_cc::make(unit_gain),
+          sink },
+        seconds / 4,
+        [&] { rate = growth_of([&] { return sink->nitems_read(0); }, seconds); });
 
     const auto beside = [&](bool with_copies, const char* name) {
         return row{ "Stock source -> gain -> stock sink",
