@@ -24,6 +24,7 @@ add_library(gnuradio-cuda SHARED
     buffer/event_log.cc
     buffer/patience.cc
     buffer/ring_plan.cc
+    buffer/starvation.cc
     buffer/stock_sizing.cc
     buffer/traffic.cc
     buffer/wiring.cc

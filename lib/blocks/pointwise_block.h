@@ -2,7 +2,7 @@
 #pragma once
 
 #include "blocks/guarded.h"
-#include "blocks/ports.h"
+#include "buffer/ports.h"
 #include "dsp/pointwise.h"
 
 namespace gr::cuda {

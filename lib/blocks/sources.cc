@@ -3,7 +3,7 @@
 #include <gnuradio/cuda/null_source.h>
 
 #include "blocks/guarded.h"
-#include "blocks/ports.h"
+#include "buffer/ports.h"
 #include "dsp/noise.h"
 
 #include <cmath>

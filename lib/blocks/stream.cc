@@ -3,7 +3,7 @@
 #include <gnuradio/cuda/head.h>
 #include <gnuradio/cuda/null_sink.h>
 
-#include "blocks/ports.h"
+#include "buffer/ports.h"
 #include "runtime/backend_api.h"
 
 #include <algorithm>

@@ -146,7 +146,8 @@ void block_thread::close_call(cudaStream_t stream)
 void block_thread::use_stream(cudaStream_t stream)
 {
     if (d_stream && *d_stream != stream) {
-        stream_tail().hold(stream);
+        tail().record(*d_stream);
+        tail().hold(stream);
     }
     d_stream = stream;
 }
@@ -154,18 +155,11 @@ void block_thread::use_stream(cudaStream_t stream)
 void block_thread::finish_stream()
 {
     if (d_stream) {
-        stream_tail().wait();
+        tail().finish(*d_stream);
     }
 }
 
-const event& block_thread::stream_tail()
-{
-    if (!d_tail) {
-        d_tail.emplace();
-    }
-    d_tail->record(*d_stream);
-    return *d_tail;
-}
+event& block_thread::tail() { return d_tail ? *d_tail : d_tail.emplace(); }
 
 bool block_thread::knows(const void* key) const
 {

@@ -82,7 +82,7 @@ public:
 
 private:
     static void leave_if_process_exits();
-    const event& stream_tail();
+    event& tail();
     [[noreturn]] void abandon(const std::exception& cause);
 
     block_sptr d_owner;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "buffer/buffer_state.h"
 
+#include "buffer/stock_sizing.h"
 #include "runtime/check.h"
 
 #include <climits>
@@ -26,7 +27,9 @@ void buffer_state::add_edge(bool to_host)
         if (d_wiring) {
             d_wired = d_wiring->make_rings(d_buffer);
             const edge& rings = *d_wired.rings;
-            d_buffer.d_bufsize = std::min<position>(rings.capacity(), INT_MAX);
+            // Never below what GNU Radio allocated, which suits the readers yet to come.
+            d_buffer.d_bufsize =
+                std::clamp<position>(rings.capacity(), d_buffer.d_bufsize, INT_MAX);
             d_buffer.d_base = rings.address(rings.writer_side(), 0);
             // finish() adds readers, and so comes back here.
             std::exchange(d_wiring, std::nullopt)->finish(d_buffer);
@@ -66,6 +69,9 @@ block_thread* buffer_state::join()
                 throw error("its last items may be unfinished, so they are dropped.");
             }
             d_writer_failed = false;
+            if (d_buffer.nitems_written() == 0) {
+                grow_for_readers();
+            }
             d_run.emplace(d_buffer, *d_wired.rings, d_wired.plan, d_failures_before);
         }
         const bool writes = writer.get() == &thread->owner();
@@ -75,6 +81,23 @@ block_thread* buffer_state::join()
         ++d_members;
     });
     return thread;
+}
+
+// The rings are made at the first reader, when what the others need is only a guess.
+void buffer_state::grow_for_readers()
+{
+    position needs = 0;
+    for (const auto& each : attached_readers(d_buffer)) {
+        needs = std::max(needs, stock::items_for_reader(*each.owner));
+    }
+    needs = std::min<position>(needs, d_buffer.bufsize());
+    if (needs > d_wired.rings->capacity()) {
+        const side writer = d_wired.rings->writer_side();
+        const size_t item_size = d_buffer.get_sizeof_item();
+        const ring_sizes sizes = plan_rings({ item_size, writer, needs, {} }).sizes;
+        d_wired.rings = std::make_shared<edge>(item_size, writer, sizes);
+        d_buffer.d_base = d_wired.rings->address(writer, 0);
+    }
 }
 
 // When the last member has left nothing is in flight, so the next run can start from the

@@ -17,12 +17,7 @@ cuda_block::cuda_block() : d_own_stream(std::make_unique<cuda::stream>())
 
 cuda_block::~cuda_block() = default;
 
-void cuda_block::synchronize_stream()
-{
-    cuda::event tail;
-    tail.record(d_stream);
-    tail.wait();
-}
+void cuda_block::synchronize_stream() { cuda::event().finish(d_stream); }
 
 namespace cuda {
 namespace {

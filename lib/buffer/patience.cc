@@ -13,9 +13,9 @@ constexpr std::chrono::duration<double> longest_gather(0.005);
 
 std::atomic<int> spinners{ 0 };
 
-int most_spinners()
+std::atomic<int>& most_spinners()
 {
-    static const int most = [] {
+    static std::atomic<int> most = [] {
         cpu_set_t allowed;
         return sched_getaffinity(0, sizeof(allowed), &allowed) == 0
                    ? CPU_COUNT(&allowed) / 4
@@ -43,6 +43,8 @@ void without(gr::thread::mutex& held, const Wait& wait)
 } // namespace
 
 bool patience::has_spare_cores() { return most_spinners() > 0; }
+
+int patience::exchange_most_spinners(int most) { return most_spinners().exchange(most); }
 
 void patience::spin(gr::thread::mutex& held, const writer_progress& writer, position seen)
 {

@@ -42,6 +42,9 @@ public:
     //! Whether spin() can spin at all on this machine.
     static bool has_spare_cores();
 
+    //! For tests: how many threads may spin at once, in place of a quarter of the cores.
+    static int exchange_most_spinners(int most);
+
 private:
     std::optional<clock::time_point> d_waiting_since;
     bool d_last_wait_was_short = false;

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
+#include "buffer/patience.h"
+#include "runtime/scope_exit.h"
 #include "testing/mixer.h"
 #include "testing/ramp.h"
 
@@ -232,6 +234,9 @@ TEST_P(random_graphs, every_sink_gets_what_it_gets_in_the_all_cpu_graph)
     for (unsigned seed = GetParam(); seed < GetParam() + graphs_per_test; ++seed) {
         const graph_designer design(seed, several_wraps(1) * 5 / 8);
         SCOPED_TRACE("seed " + std::to_string(seed) + ", " + description(design));
+        // Both ways of waiting for input, whatever the machine's cores.
+        const int usual = patience::exchange_most_spinners(seed % 3 == 0 ? 0 : 4);
+        const scope_exit restore([&] { patience::exchange_most_spinners(usual); });
         const auto expected = run_design(design, false);
         const auto actual = run_design(design, true);
         for (size_t index = 0; index < design.nodes.size(); ++index) {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
+#include "buffer/buffer_state.h"
 #include "runtime/allocation.h"
 #include "runtime/cpu_backend.h"
 #include "runtime/gpu_probe.h"
@@ -22,8 +23,10 @@ using sizes = graph_test;
 
 size_t ring_bytes(const block_sptr& writer)
 {
-    const auto edge = writer->detail()->output(0);
-    return edge->bufsize() * edge->get_sizeof_item();
+    return buffer_state::of(*writer->detail()->output(0))
+        ->wired()
+        .rings->device_ring()
+        ->size();
 }
 
 TEST_F(sizes, odd_items_run_in_rings_of_ordinary_size)
@@ -42,6 +45,19 @@ TEST_F(sizes, odd_items_run_in_rings_of_ordinary_size)
         EXPECT_LE(ring_bytes(source), 2 << 20) << size;
         EXPECT_LE(ring_bytes(first), 2 << 20) << size;
     }
+}
+
+TEST_F(sizes, a_later_reader_needs_more_than_a_call_limit_that_looks_like_the_default)
+{
+    constexpr size_t size = 4004;
+    const auto source = ramp_source(2000, size);
+    source->set_max_noutput_items(16);
+    line({ source, null_sink::make(size) });
+    ramp_sink sink(size, 99);
+    sink.block->set_history(100);
+    line({ source, sink.block });
+    graph->run();
+    EXPECT_TRUE(sink.got(2000));
 }
 
 TEST_F(sizes, items_of_ten_megabytes)

@@ -24,6 +24,11 @@ position page_rounded(position items, size_t item_size)
     return (items + step - 1) / step * step;
 }
 
+position smallest_call(const gr::block& writer)
+{
+    return std::max(writer.output_multiple(), writer.min_noutput_items());
+}
+
 position items_for_reader(const gr::block& reader)
 {
     const double decimation = 1.0 / reader.relative_rate();

@@ -14,6 +14,9 @@ position default_items(size_t item_size);
 //! \p items, rounded up as a stock buffer is.
 position page_rounded(position items, size_t item_size);
 
+//! The fewest items that the scheduler lets \p writer produce in a call.
+position smallest_call(const gr::block& writer);
+
 //! The size that GNU Radio asks of a buffer that \p reader reads.
 position items_for_reader(const gr::block& reader);
 

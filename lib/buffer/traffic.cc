@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "buffer/traffic.h"
 
+#include "buffer/starvation.h"
 #include "buffer/stock_sizing.h"
 #include "buffer/wiring.h"
 #include "runtime/check.h"
@@ -20,49 +21,6 @@ constexpr position calls_per_host_ring = 4;
 
 // Whole batches keep the kernels' accesses aligned.
 constexpr position batch_step = 1024;
-
-position smallest_call(const gr::block& writer)
-{
-    return std::max(writer.output_multiple(), writer.min_noutput_items());
-}
-
-// These two run under an input's mutex, so they only try the other buffers' mutexes.
-bool has_room_to_write(block_thread& thread)
-{
-    const position multiple = thread.owner().output_multiple();
-    for (int port = 0; port < thread.detail().noutputs(); ++port) {
-        const auto output = thread.detail().output(port);
-        const gr::thread::scoped_lock lock(*output->mutex(), boost::try_to_lock);
-        if (!lock || output->space_available() / multiple * multiple <
-                         smallest_call(thread.owner())) {
-            return false;
-        }
-    }
-    return true;
-}
-
-bool other_inputs_are_full(block_thread& thread, const gr::buffer& this_input)
-{
-    for (int port = 0; port < thread.detail().ninputs(); ++port) {
-        const auto input = thread.detail().input(port);
-        if (input->buffer().get() == &this_input) {
-            continue;
-        }
-        const gr::thread::scoped_lock lock(*input->mutex(), boost::try_to_lock);
-        if (!lock) {
-            return false;
-        }
-        const auto unread = static_cast<position>(input->buffer()->nitems_written() -
-                                                  input->nitems_read());
-        const position full =
-            std::max(stock::default_items(input->get_sizeof_item()) * 3 / 4,
-                     stock::items_for_reader(thread.owner()) / 2);
-        if (!input->done() && unread < full) {
-            return false;
-        }
-    }
-    return true;
-}
 
 } // namespace
 
@@ -140,9 +98,10 @@ int traffic::grant(gr::block& writer)
         return 0; // end a slow stream now, not when it has filled the edge
     }
     d_progress.in_call = false; // the last call may have produced nothing
-    d_writer_needs = 2 * smallest_call(writer);
+    d_writer_needs = 2 * stock::smallest_call(writer);
     if (d_writer_needs > d_capacity) {
-        throw error("it asks for calls of " + std::to_string(smallest_call(writer)) +
+        throw error("it asks for calls of " +
+                    std::to_string(stock::smallest_call(writer)) +
                     " items, more than half of its ring. Raise set_min_output_buffer().");
     }
 
@@ -161,7 +120,8 @@ int traffic::grant(gr::block& writer)
     // forecast() multiplies by the decimation in an int.
     const double forecast_limit = writer.relative_rate() * (INT_MAX / 2.0);
     if (static_cast<double>(space) > forecast_limit) {
-        space = std::max(static_cast<position>(forecast_limit), smallest_call(writer));
+        space =
+            std::max(static_cast<position>(forecast_limit), stock::smallest_call(writer));
     }
     d_granted_end = written() + space;
     return static_cast<int>(space);
@@ -298,7 +258,7 @@ position traffic::unannounced_needs(port& reader, block_thread& thread)
     reader.starved = reader.idle_polls > polls_in_a_normal_iteration &&
                      backlog >= least_fill() / 2 &&
                      reader.shown_end - reader.released >= least_fill() / 2 &&
-                     other_inputs_are_full(thread, d_buffer) && has_room_to_write(thread);
+                     only_lacks_input_from(thread, d_buffer);
     if (!reader.starved) {
         return 0;
     }

@@ -26,6 +26,13 @@ public:
     //! Holds the calling thread likewise.
     void wait() const { active_backend().host_wait(d_handle.get()); }
 
+    //! Holds the calling thread until the work queued so far on \p stream is over.
+    void finish(cudaStream_t stream)
+    {
+        record(stream);
+        wait();
+    }
+
 private:
     struct destroy {
         void operator()(cudaEvent_t handle) const

@@ -14,11 +14,7 @@ public:
     cudaStream_t get() const { return d_handle.get(); }
 
     //! Waits for the work queued so far, in the way that `gpu_busy_wait` asks.
-    void synchronize()
-    {
-        d_tail.record(get());
-        d_tail.wait();
-    }
+    void synchronize() { d_tail.finish(get()); }
 
 private:
     struct destroy {

@@ -2,6 +2,7 @@
 #include <gnuradio/cuda/pi_sink.h>
 
 #include "buffer/buffer_state.h"
+#include "buffer/ports.h"
 #include "plot/png.h"
 #include "runtime/failures.h"
 #include "sinks/pi_display.h"
@@ -34,9 +35,7 @@ public:
                  int width,
                  int height,
                  double frame_rate)
-        : pi_sink("cuda_pi_sink",
-                  io_signature::make(1, 1, sizeof(gr_complex)),
-                  io_signature::make(0, 0, 0)),
+        : pi_sink("cuda_pi_sink", one_port(sizeof(gr_complex)), no_ports()),
           d_max_points(max_points == 0 ? UINT64_MAX : max_points),
           d_png_path(std::move(png_path)),
           d_display(d_stream, width, height, headless)
@@ -69,7 +68,7 @@ private:
     void on_start() override
     {
         const auto input = detail()->input(0);
-        d_ring = buffer_state::of(*input->buffer())->wired().rings->device_ring();
+        d_ring.reset(); // the run may begin on a new one
         // A first start preloads the history with zeros; unlock() does not.
         d_held = input->get_read_index() == 0 ? 0 : pi_display::points_drawn;
         d_counted_this_run = 0;
@@ -95,6 +94,11 @@ private:
     {
         const auto count = static_cast<int>(
             std::min<uint64_t>(ninput_items[0] - d_held, d_max_points - points()));
+        if (!d_ring) {
+            d_ring = buffer_state::of(*detail()->input(0)->buffer())
+                         ->wired()
+                         .rings->device_ring();
+        }
         if (count > 0) {
             const auto* fresh = static_cast<const float2*>(input_items[0]) + d_held;
             d_counted_this_run += count;
