@@ -12,9 +12,23 @@ add_library(gnuradio-cuda SHARED
     memory/device_vmm_ring.cc
     memory/host_mmap_ring.cc
     memory/ring.cc
+    dsp/arithmetic.cu
+    dsp/averaged_spectrum.cu
     dsp/circle_count.cu
+    dsp/conversion.cu
+    dsp/direct_fir.cu
+    dsp/dot_product_fir.cu
+    dsp/fft_plan.cc
+    dsp/filterbank.cu
+    dsp/fir.cc
+    dsp/moving_sum.cu
     dsp/noise.cu
-    dsp/pointwise.cu
+    dsp/one_pole.cu
+    dsp/overlap_save_fir.cu
+    dsp/rearrange.cu
+    dsp/reductions.cu
+    dsp/waveform.cu
+    dsp/windowed_fft.cu
     buffer/block.cc
     buffer/block_thread.cc
     buffer/buffer_state.cc
@@ -29,16 +43,29 @@ add_library(gnuradio-cuda SHARED
     buffer/traffic.cc
     buffer/wiring.cc
     blocks/arithmetic.cc
+    blocks/channelizer.cc
     blocks/conversion.cc
+    blocks/filter_cursor.cc
+    blocks/fir_filters.cc
+    blocks/iir_filters.cc
+    blocks/phase_blocks.cc
+    blocks/probes.cc
+    blocks/reshaping.cc
+    blocks/selection.cc
+    blocks/sig_source.cc
     blocks/sources.cc
-    blocks/stream.cc)
+    blocks/spectra.cc
+    blocks/statistics.cc
+    blocks/stream.cc
+    blocks/throttle.cc)
 target_include_directories(gnuradio-cuda PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(gnuradio-cuda
     PUBLIC gnuradio::gnuradio-runtime CUDA::cudart
-    PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+    PRIVATE gnuradio::gnuradio-fft gnuradio::gnuradio-filter Volk::volk CUDA::cufft
+            Threads::Threads ${CMAKE_DL_LIBS})
 target_precompile_headers(gnuradio-cuda PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:<gnuradio/block.h$<ANGLE-R>>")
 set_target_properties(gnuradio-cuda PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)

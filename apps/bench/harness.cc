@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "harness.h"
 
+#include "buffer/ports.h"
 #include "dsp/noise.h"
 #include "runtime/check.h"
 #include "runtime/settings.h"
@@ -8,15 +9,11 @@
 #include <gnuradio/block_detail.h>
 #include <gnuradio/cuda/block.h>
 
+#include <random>
 #include <thread>
 
 namespace gr::cuda::bench {
 namespace {
-
-io_signature::sptr complex_ports(int count)
-{
-    return io_signature::make(count, count, count == 0 ? 0 : sizeof(gr_complex));
-}
 
 template <class Base>
 class scripted final : public Base
@@ -24,8 +21,10 @@ class scripted final : public Base
 public:
     using script = std::function<int(scripted&, void*, int)>;
 
-    scripted(int inputs, script work)
-        : Base("bench", complex_ports(inputs), complex_ports(1 - inputs)),
+    scripted(int inputs, int item_size, script work)
+        : Base("bench",
+               inputs > 0 ? ports(1, any_number, item_size) : no_ports(),
+               inputs > 0 ? no_ports() : one_port(item_size)),
           d_work(std::move(work))
     {
     }
@@ -87,9 +86,8 @@ int set_busy_wait(bool busy_wait)
 
 } // namespace
 
-top_block_sptr connect_in_line(const blocks_in_line& blocks)
+top_block_sptr connect_in_line(const blocks_in_line& blocks, top_block_sptr graph)
 {
-    auto graph = make_top_block("bench");
     for (size_t index = 1; index < blocks.size(); ++index) {
         graph->connect(blocks[index - 1], 0, blocks[index], 0);
     }
@@ -127,7 +125,7 @@ double growth_of(const std::function<double()>& reading, double seconds)
 basic_block_sptr cpu_source(std::function<int(gr_complex*, int)> work)
 {
     return gnuradio::make_block_sptr<cpu_block>(
-        0, [work = std::move(work)](auto&, void* out, int count) {
+        0, sizeof(gr_complex), [work = std::move(work)](auto&, void* out, int count) {
             return work(static_cast<gr_complex*>(out), count);
         });
 }
@@ -135,43 +133,80 @@ basic_block_sptr cpu_source(std::function<int(gr_complex*, int)> work)
 basic_block_sptr cpu_sink(std::function<int(const gr_complex*, int)> work)
 {
     return gnuradio::make_block_sptr<cpu_block>(
-        1, [work = std::move(work)](auto&, void* in, int count) {
+        1, sizeof(gr_complex), [work = std::move(work)](auto&, void* in, int count) {
             return work(static_cast<const gr_complex*>(in), count);
         });
 }
 
-basic_block_sptr resident_noise()
+basic_block_sptr resident_noise(side where, int item_size)
 {
+    const auto ring_floats = [item_size](gr::block& self) {
+        const size_t items =
+            self.nitems_written(0) == 0 ? self.detail()->output(0)->bufsize() : 0;
+        return items * item_size / sizeof(float);
+    };
+    if (where == side::host) {
+        return gnuradio::make_block_sptr<cpu_block>(
+            0, item_size, [=](cpu_block& self, void* out, int count) {
+                std::generate_n(static_cast<float*>(out),
+                                ring_floats(self),
+                                [random = std::minstd_rand()]() mutable {
+                                    return static_cast<float>(random()) * 0x1p-30F - 1;
+                                });
+                return count;
+            });
+    }
     return gnuradio::make_block_sptr<gpu_block>(
-        0, [](gpu_block& self, void* out, int count) {
-            const uint64_t written = self.nitems_written(0);
-            if (written < self.detail()->output(0)->bufsize()) {
+        0, item_size, [=](gpu_block& self, void* out, int count) {
+            if (const size_t floats = ring_floats(self); floats > 0) {
                 dsp::generate({ dsp::distribution::uniform, 1, 1 },
-                              written,
-                              static_cast<float2*>(out),
-                              count,
+                              0,
+                              static_cast<float*>(out),
+                              floats,
                               self.stream());
             }
             return count;
         });
 }
 
-double finished_rate(blocks_in_line blocks, sink_side where, double seconds)
+double finished_rate(const top_block_sptr& graph,
+                     const blocks_in_line& ends,
+                     side where,
+                     double seconds)
 {
     std::optional<rate_meter> meter;
     const auto count = [&](int items, const std::function<void()>& finish) {
         return (meter ? *meter : meter.emplace(seconds)).count(items, finish);
     };
-    if (where == sink_side::host) {
-        blocks.push_back(cpu_sink([&](auto, int items) { return count(items, [] {}); }));
+    const int size = ends.front()->output_signature()->sizeof_stream_item(0);
+    basic_block_sptr sink;
+    if (where == side::host) {
+        sink = gnuradio::make_block_sptr<cpu_block>(
+            1, size, [&](cpu_block&, void*, int items) { return count(items, [] {}); });
     } else {
-        blocks.push_back(gnuradio::make_block_sptr<gpu_block>(
-            1, [&](gpu_block& self, void*, int items) {
+        sink = gnuradio::make_block_sptr<gpu_block>(
+            1, size, [&](gpu_block& self, void*, int items) {
                 return count(items, [&] { self.finish_queued_work(); });
-            }));
+            });
     }
-    run_in_line(blocks);
-    return meter.value().rate();
+    int sink_port = 0;
+    for (const auto& end : ends) {
+        for (int port = 0; port < std::max(1, end->output_signature()->min_streams());
+             ++port) {
+            graph->connect(end, port, sink, sink_port++);
+        }
+    }
+    graph->run();
+    check_errors();
+    if (!meter) {
+        throw error("A flowgraph ended before its first item came out.");
+    }
+    return meter->rate();
+}
+
+double finished_rate(const blocks_in_line& blocks, side where, double seconds)
+{
+    return finished_rate(connect_in_line(blocks), { blocks.back() }, where, seconds);
 }
 
 double bare_rate(const std::function<void()>& step,

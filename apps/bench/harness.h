@@ -1,12 +1,16 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "buffer/position.h"
+
 #include <gnuradio/top_block.h>
 
 #include <chrono>
 #include <functional>
 
 namespace gr::cuda::bench {
+
+constexpr double giga = 1e9;
 
 using clock = std::chrono::steady_clock;
 using blocks_in_line = std::vector<basic_block_sptr>;
@@ -16,7 +20,8 @@ inline double seconds_since(clock::time_point start)
     return std::chrono::duration<double>(clock::now() - start).count();
 }
 
-top_block_sptr connect_in_line(const blocks_in_line& blocks);
+top_block_sptr connect_in_line(const blocks_in_line& blocks,
+                               top_block_sptr graph = make_top_block("bench"));
 
 //! Runs the graph until it ends, and throws what its blocks reported.
 void run_in_line(const blocks_in_line& blocks);
@@ -33,16 +38,21 @@ double growth_of(const std::function<double()>& reading, double seconds);
 basic_block_sptr cpu_source(std::function<int(gr_complex*, int)> work);
 basic_block_sptr cpu_sink(std::function<int(const gr_complex*, int)> work);
 
-//! A GPU source that fills its ring with noise once, and from then on costs nothing.
-basic_block_sptr resident_noise();
-
-enum class sink_side { host, device };
+//! A source that fills its ring with noise once, and from then on costs nothing.
+basic_block_sptr resident_noise(side where = side::device,
+                                int item_size = sizeof(gr_complex));
 
 /*!
- * The complex samples a second that \p blocks deliver, after a warm-up, to a sink that
- * does not touch them. Only samples whose work is finished count.
+ * The items a second that \p blocks deliver, after a warm-up, to a sink that does not
+ * touch them. Only items whose work is finished count.
  */
-double finished_rate(blocks_in_line blocks, sink_side where, double seconds);
+double finished_rate(const blocks_in_line& blocks, side where, double seconds);
+
+//! Likewise for each of the \p ends of a \p graph.
+double finished_rate(const top_block_sptr& graph,
+                     const blocks_in_line& ends,
+                     side where,
+                     double seconds);
 
 //! Steps a second of a bare loop. \p drain waits for the steps queued so far.
 double bare_rate(const std::function<void()>& step,

@@ -28,7 +28,9 @@ const std::vector<group> groups{
     { "link", link_rows },       { "stock", stock_ends_rows },
     { "chain", chain_rows },     { "latency", latency_rows },
     { "load", idle_load_rows },  { "delay", gain_delay_rows },
-    { "startup", startup_rows },
+    { "startup", startup_rows }, { "pointwise", pointwise_rows },
+    { "dsp", dsp_rows },         { "cpu", stock_dsp_rows },
+    { "cupy", cupy_rows },       { "fm", fm_band_rows },
 #ifdef GR_CUDA_HAS_DISPLAY
     { "pi", pi_rows },
 #endif

@@ -26,6 +26,16 @@ rows latency_rows(double seconds);
 rows idle_load_rows(double seconds);
 rows gain_delay_rows(double seconds);
 rows startup_rows(double seconds);
+rows pointwise_rows(double seconds);
+rows dsp_rows(double seconds);
+rows stock_dsp_rows(double seconds);
+rows cupy_rows(double seconds);
+rows fm_band_rows(double seconds);
 rows pi_rows(double seconds);
+
+//! The bytes a second that a pass over device memory reads and writes: the better of a
+//! copy and the gain's kernel.
+double bare_memory_bytes(double seconds);
+double bare_upload_bytes(double seconds);
 
 } // namespace gr::cuda::bench

@@ -2,8 +2,8 @@
 #include "harness.h"
 #include "row.h"
 
+#include "dsp/arithmetic.h"
 #include "dsp/noise.h"
-#include "dsp/pointwise.h"
 #include "memory/ring.h"
 #include "runtime/allocation.h"
 #include "runtime/stream.h"
@@ -17,7 +17,6 @@
 namespace gr::cuda::bench {
 namespace {
 
-constexpr double giga = 1e9;
 constexpr double sample_bytes = sizeof(gr_complex);
 const gr_complex unit_gain(0.6F, 0.8F);
 
@@ -63,33 +62,6 @@ double bare_link_bytes(const std::vector<cudaMemcpyKind>& directions, double sec
            bare_rate(each(&copy_loop::step), each(&copy_loop::drain), seconds);
 }
 
-// The samples a second of one pass over memory: the better of a copy and our own kernel.
-double bare_memory_rate(double seconds)
-{
-    const size_t count = 2 * preferred_ring_sizes().device_bytes / sizeof(float2);
-    const device_array<float2> in(count);
-    const device_array<float2> out(count);
-    stream queue;
-    dsp::generate({ dsp::distribution::uniform, 1, 1 }, 0, in.data(), count, queue.get());
-    const auto drain = [&] { queue.synchronize(); };
-    const auto copy = [&] {
-        active_backend().copy(out.data(),
-                              in.data(),
-                              count * sizeof(float2),
-                              cudaMemcpyDeviceToDevice,
-                              queue.get());
-    };
-    const auto scale = [&] {
-        dsp::transform(dsp::multiply_by_complex{ { 0.6F, 0.8F } },
-                       in.data(),
-                       out.data(),
-                       count,
-                       queue.get());
-    };
-    return static_cast<double>(count) *
-           std::max(bare_rate(copy, drain, seconds), bare_rate(scale, drain, seconds));
-}
-
 // One thread that fills a ring in quarters, as the stock source does. The copies compete
 // with it for the host's cache and memory.
 double bare_fill_bytes(bool with_copies, double seconds)
@@ -130,11 +102,42 @@ basic_block_sptr untouched_source()
 
 } // namespace
 
+double bare_memory_bytes(double seconds)
+{
+    const size_t count = 2 * preferred_ring_sizes().device_bytes / sizeof(float2);
+    const device_array<float2> in(count);
+    const device_array<float2> out(count);
+    stream queue;
+    dsp::generate({ dsp::distribution::uniform, 1, 1 }, 0, in.data(), count, queue.get());
+    const auto drain = [&] { queue.synchronize(); };
+    const auto copy = [&] {
+        active_backend().copy(out.data(),
+                              in.data(),
+                              count * sizeof(float2),
+                              cudaMemcpyDeviceToDevice,
+                              queue.get());
+    };
+    const auto scale = [&] {
+        dsp::transform(dsp::multiply_by_complex{ { 0.6F, 0.8F } },
+                       in.data(),
+                       out.data(),
+                       count,
+                       queue.get());
+    };
+    return 2 * sample_bytes * static_cast<double>(count) *
+           std::max(bare_rate(copy, drain, seconds), bare_rate(scale, drain, seconds));
+}
+
+double bare_upload_bytes(double seconds)
+{
+    return bare_link_bytes({ cudaMemcpyHostToDevice }, seconds);
+}
+
 rows link_rows(double seconds)
 {
     const auto link_row = [&](const char* name,
                               const blocks_in_line& blocks,
-                              sink_side sink,
+                              side sink,
                               const std::vector<cudaMemcpyKind>& directions) {
         return row{ name,
                     finished_rate(blocks, sink, seconds) * sample_bytes / giga,
@@ -144,15 +147,15 @@ rows link_rows(double seconds)
     };
     return { link_row("CPU -> GPU",
                       { untouched_source() },
-                      sink_side::device,
+                      side::device,
                       { cudaMemcpyHostToDevice }),
              link_row("GPU -> CPU",
                       { resident_noise() },
-                      sink_side::host,
+                      side::host,
                       { cudaMemcpyDeviceToHost }),
              link_row("CPU -> kernel -> CPU",
                       { untouched_source(), multiply_const_cc::make(unit_gain) },
-                      sink_side::host,
+                      side::host,
                       { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost }) };
 }
 
@@ -186,9 +189,9 @@ rows chain_rows(double seconds)
         blocks.push_back(multiply_const_cc::make(unit_gain));
     }
     return { { "Eight gains on the device",
-               finished_rate(blocks, sink_side::device, seconds) / giga,
+               finished_rate(blocks, side::device, seconds) / giga,
                "Gsps",
-               bare_memory_rate(seconds) / length / giga,
+               bare_memory_bytes(seconds) / (2 * sample_bytes * length) / giga,
                "memory bandwidth" } };
 }
 

@@ -5,12 +5,12 @@
 
 namespace gr::cuda {
 
-//! A block's parameters: setters change them at any time, and work() takes a copy.
+//! What a block shares with its setters, which run on any thread at any time.
 template <class T>
 class guarded
 {
 public:
-    explicit guarded(const T& value) : d_value(value) {}
+    explicit guarded(T value) : d_value(std::move(value)) {}
 
     T get() const
     {
@@ -19,10 +19,26 @@ public:
     }
 
     template <class Field>
+    Field get(Field T::*field) const
+    {
+        const std::lock_guard lock(d_mutex);
+        return d_value.*field;
+    }
+
+    template <class Field>
     void set(Field T::*field, const Field& value)
     {
         const std::lock_guard lock(d_mutex);
         d_value.*field = value;
+    }
+
+    //! Returns act(value). To free what queued work uses, \p act waits for the stream
+    //! first.
+    template <class Act>
+    auto with(const Act& act)
+    {
+        const std::lock_guard lock(d_mutex);
+        return act(d_value);
     }
 
 private:

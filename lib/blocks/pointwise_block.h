@@ -2,20 +2,41 @@
 #pragma once
 
 #include "blocks/guarded.h"
+#include "blocks/values.h"
 #include "buffer/ports.h"
 #include "dsp/pointwise.h"
 
+#include <gnuradio/sptr_magic.h>
+
 namespace gr::cuda {
+
+struct port_counts {
+    int least_inputs = 1;
+    int most_inputs = 1;
+    int least_outputs = 1;
+    int most_outputs = 1;
+};
 
 //! Implements the block \p Interface by applying \p Op to each value.
 template <class Interface, class Op>
 class pointwise_block : public Interface
 {
+    using input = typename Op::input;
+    using output = typename Op::output;
+    static constexpr bool narrows = sizeof(output) < sizeof(input);
+
 public:
-    pointwise_block(const std::string& name, const Op& op, size_t vlen)
-        : Interface(name,
-                    one_port(item_size("vlen", vlen, sizeof(typename Op::input))),
-                    one_port(item_size("vlen", vlen, sizeof(typename Op::output)))),
+    pointwise_block(const std::string& name,
+                    const Op& op,
+                    size_t vlen,
+                    const port_counts& counts = {})
+        : Interface("cuda_" + name,
+                    ports(counts.least_inputs,
+                          counts.most_inputs,
+                          item_size("vlen", vlen, sizeof(input))),
+                    ports(counts.least_outputs,
+                          counts.most_outputs,
+                          item_size("vlen", vlen, sizeof(output)))),
           d_op(op),
           d_vlen(vlen)
     {
@@ -25,22 +46,27 @@ public:
              gr_vector_const_void_star& input_items,
              gr_vector_void_star& output_items) override
     {
-        dsp::transform(d_op.get(),
-                       static_cast<const typename Op::input*>(input_items[0]),
-                       static_cast<typename Op::output*>(output_items[0]),
-                       noutput_items * d_vlen,
-                       this->d_stream);
-        return noutput_items;
+        const int items =
+            indexable(noutput_items / d_items_per_value, d_vlen * sizeof(output));
+        d_op.with([&](const Op& op) {
+            dsp::pointwise<Op>::apply(op,
+                                      list_of(input_items),
+                                      list_of(output_items),
+                                      items * d_vlen,
+                                      this->d_stream);
+        });
+        return items * d_items_per_value;
     }
 
 protected:
-    //! For a decimator that makes one value of \p items_per_value input items.
-    pointwise_block(const Op& op, const std::string& name, unsigned items_per_value)
-        : Interface(name,
-                    one_port(sizeof(typename Op::input) / items_per_value),
-                    one_port(sizeof(typename Op::output)),
-                    items_per_value),
-          d_op(op)
+    //! For interleaved I and Q, on the narrower side. \p as_pairs makes a pair one item.
+    pointwise_block(const Op& op, const std::string& name, bool as_pairs)
+        : Interface("cuda_" + name,
+                    one_port(sizeof(input) / (as_pairs || narrows ? 1 : 2)),
+                    one_port(sizeof(output) / (as_pairs || !narrows ? 1 : 2)),
+                    as_pairs ? 1 : 2),
+          d_op(op),
+          d_items_per_value(as_pairs || !narrows ? 1 : 2)
     {
     }
 
@@ -48,6 +74,17 @@ protected:
 
 private:
     size_t d_vlen = 1;
+    int d_items_per_value = 1;
 };
+
+template <class Interface, class Op>
+typename Interface::sptr make_pointwise(const std::string& name,
+                                        const Op& op,
+                                        size_t vlen,
+                                        const port_counts& counts = {})
+{
+    return gnuradio::make_block_sptr<pointwise_block<Interface, Op>>(
+        name, op, vlen, counts);
+}
 
 } // namespace gr::cuda

@@ -1,12 +1,16 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include <gnuradio/cuda/noise_source.h>
 #include <gnuradio/cuda/null_source.h>
+#include <gnuradio/cuda/vector_source.h>
 
+#include "blocks/arguments.h"
 #include "blocks/guarded.h"
-#include "buffer/ports.h"
+#include "blocks/values.h"
 #include "dsp/noise.h"
+#include "dsp/rearrange.h"
+#include "runtime/device_table.h"
 
-#include <cmath>
+#include <atomic>
 #include <random>
 
 namespace gr::cuda {
@@ -29,18 +33,6 @@ public:
     }
 };
 
-dsp::distribution distribution_of(analog::noise_type_t type)
-{
-    if (type != analog::GR_UNIFORM && type != analog::GR_GAUSSIAN) {
-        throw std::invalid_argument(
-            "type must be GR_UNIFORM or GR_GAUSSIAN for complex noise");
-    }
-    return type == analog::GR_UNIFORM ? dsp::distribution::uniform
-                                      : dsp::distribution::gaussian;
-}
-
-float scale_per_part(float ampl) { return ampl / std::sqrt(2.0F); }
-
 uint64_t seed_or_random(long seed)
 {
     if (seed != 0) {
@@ -50,29 +42,41 @@ uint64_t seed_or_random(long seed)
     return std::uniform_int_distribution<uint64_t>()(entropy);
 }
 
-class noise_source_c_impl final : public noise_source_c
+// analog::noise_type_t and dsp::distribution are in the same order.
+template <class T>
+class noise_source_impl final : public noise_source<T>
 {
+    static constexpr bool is_complex = std::is_same_v<T, gr_complex>;
+
 public:
-    noise_source_c_impl(analog::noise_type_t type, float ampl, long seed)
-        : noise_source_c("cuda_noise_source_c", no_ports(), one_port(sizeof(gr_complex))),
-          d_noise({ distribution_of(type), scale_per_part(ampl), seed_or_random(seed) })
+    noise_source_impl(analog::noise_type_t type, float ampl, long seed)
+        : noise_source<T>(
+              typed_name<T>("cuda_noise_source_"), no_ports(), one_port(sizeof(T))),
+          d_noise({ {}, {}, seed_or_random(seed) })
     {
+        set_type(type);
+        set_amplitude(ampl);
     }
 
     void set_type(analog::noise_type_t type) override
     {
-        d_noise.set(&dsp::noise::shape, distribution_of(type));
+        require(type >= analog::GR_UNIFORM &&
+                    type <= (is_complex ? analog::GR_GAUSSIAN : analog::GR_IMPULSE),
+                "type must be GR_UNIFORM or GR_GAUSSIAN, or for real noise "
+                "GR_LAPLACIAN or GR_IMPULSE");
+        d_noise.set(&dsp::noise::shape,
+                    static_cast<dsp::distribution>(type - analog::GR_UNIFORM));
     }
 
     void set_amplitude(float ampl) override
     {
-        d_noise.set(&dsp::noise::scale, scale_per_part(ampl));
+        d_noise.set(&dsp::noise::scale, is_complex ? ampl / std::sqrt(2.0F) : ampl);
     }
 
     analog::noise_type_t type() const override
     {
-        return d_noise.get().shape == dsp::distribution::uniform ? analog::GR_UNIFORM
-                                                                 : analog::GR_GAUSSIAN;
+        return static_cast<analog::noise_type_t>(analog::GR_UNIFORM +
+                                                 static_cast<int>(d_noise.get().shape));
     }
 
     float amplitude() const override { return d_noise.get().scale; }
@@ -83,9 +87,9 @@ public:
     {
         dsp::generate(d_noise.get(),
                       d_next,
-                      static_cast<float2*>(output_items[0]),
+                      static_cast<on_device_t<T>*>(output_items[0]),
                       noutput_items,
-                      d_stream);
+                      this->d_stream);
         d_next += noutput_items;
         return noutput_items;
     }
@@ -93,6 +97,98 @@ public:
 private:
     guarded<dsp::noise> d_noise;
     uint64_t d_next = 0; // not nitems_written(), which a restart would repeat
+};
+
+template <class T>
+class vector_source_impl final : public vector_source<T>
+{
+public:
+    vector_source_impl(const std::vector<T>& data,
+                       bool repeat,
+                       unsigned vlen,
+                       const std::vector<tag_t>& tags)
+        : vector_source<T>(typed_name<T>("cuda_vector_source_"),
+                           no_ports(),
+                           one_port(item_size("vlen", vlen, sizeof(T)))),
+          d_vlen(vlen),
+          d_repeat(repeat),
+          d_clip(clip_of(data, tags))
+    {
+    }
+
+    void rewind() override { d_clip.set(&clip::next, 0U); }
+    void set_repeat(bool repeat) override { d_repeat = repeat; }
+
+    void set_data(const std::vector<T>& data, const std::vector<tag_t>& tags) override
+    {
+        clip next = clip_of(data, tags);
+        d_clip.with([&](clip& playing) {
+            this->synchronize_stream();
+            std::swap(playing, next);
+        });
+    }
+
+    int work(int noutput_items,
+             gr_vector_const_void_star& /*input_items*/,
+             gr_vector_void_star& output_items) override
+    {
+        return d_clip.with([&](clip& playing) -> int {
+            const bool repeats = d_repeat && playing.items > 0;
+            const size_t size = d_vlen * sizeof(T);
+            const int count = indexable(
+                repeats ? noutput_items
+                        : std::min<int64_t>(noutput_items, playing.items - playing.next),
+                size);
+            if (count == 0) {
+                return gr::block::WORK_DONE;
+            }
+            dsp::item_map cycle;
+            cycle.first = playing.next;
+            cycle.columns = dsp::divider(playing.items);
+            cycle.column_step = 1;
+            dsp::gather(
+                cycle, playing.data.data(), output_items[0], count, size, this->d_stream);
+            add_tags(playing, count);
+            playing.next += count;
+            playing.next = repeats ? playing.next % playing.items : playing.next;
+            return count;
+        });
+    }
+
+private:
+    struct clip {
+        device_array<T> data;
+        unsigned items;
+        std::vector<tag_t> tags;
+        unsigned next = 0;
+    };
+
+    clip clip_of(const std::vector<T>& data, const std::vector<tag_t>& tags) const
+    {
+        require(data.size() % d_vlen == 0, "data must be a whole number of vlen long");
+        const unsigned items = within("the items in data", data.size() / d_vlen, 0);
+        return { device_table(data), items, tags };
+    }
+
+    void add_tags(const clip& playing, int count)
+    {
+        for (tag_t tag : playing.tags) {
+            if (tag.offset >= playing.items) {
+                continue;
+            }
+            for (int64_t item =
+                     (tag.offset + playing.items - playing.next) % playing.items;
+                 item < count;
+                 item += playing.items) {
+                tag.offset = this->nitems_written(0) + item;
+                this->add_item_tag(0, tag);
+            }
+        }
+    }
+
+    const size_t d_vlen;
+    std::atomic<bool> d_repeat;
+    guarded<clip> d_clip;
 };
 
 } // namespace
@@ -103,11 +199,30 @@ null_source::sptr null_source::make(size_t sizeof_stream_item)
         item_size("sizeof_stream_item", sizeof_stream_item));
 }
 
-template <>
-noise_source_c::sptr
-noise_source_c::make(analog::noise_type_t type, float ampl, long seed)
+template <class T>
+typename noise_source<T>::sptr
+noise_source<T>::make(analog::noise_type_t type, float ampl, long seed)
 {
-    return gnuradio::make_block_sptr<noise_source_c_impl>(type, ampl, seed);
+    return gnuradio::make_block_sptr<noise_source_impl<T>>(type, ampl, seed);
 }
+
+template <class T>
+typename vector_source<T>::sptr vector_source<T>::make(const std::vector<T>& data,
+                                                       bool repeat,
+                                                       unsigned vlen,
+                                                       const std::vector<tag_t>& tags)
+{
+    return gnuradio::make_block_sptr<vector_source_impl<T>>(data, repeat, vlen, tags);
+}
+
+template class noise_source<int16_t>;
+template class noise_source<int32_t>;
+template class noise_source<float>;
+template class noise_source<gr_complex>;
+template class vector_source<uint8_t>;
+template class vector_source<int16_t>;
+template class vector_source<int32_t>;
+template class vector_source<float>;
+template class vector_source<gr_complex>;
 
 } // namespace gr::cuda

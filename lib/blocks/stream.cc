@@ -1,10 +1,16 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include <gnuradio/cuda/copy.h>
+#include <gnuradio/cuda/delay.h>
 #include <gnuradio/cuda/head.h>
 #include <gnuradio/cuda/null_sink.h>
+#include <gnuradio/cuda/skiphead.h>
 
-#include "buffer/ports.h"
-#include "runtime/backend_api.h"
+#include "blocks/arguments.h"
+#include "blocks/copy_ports.h"
+#include "blocks/general_block.h"
+#include "blocks/input_watch.h"
+#include "blocks/messages.h"
+#include "blocks/tag_mover.h"
 
 #include <algorithm>
 #include <atomic>
@@ -12,30 +18,16 @@
 namespace gr::cuda {
 namespace {
 
-void copy_ports(const gr_vector_const_void_star& inputs,
-                const gr_vector_void_star& outputs,
-                size_t bytes,
-                cudaStream_t stream)
-{
-    for (size_t port = 0; port < outputs.size(); ++port) {
-        active_backend().copy(
-            outputs[port], inputs[port], bytes, cudaMemcpyDeviceToDevice, stream);
-    }
-}
-
-class copy_impl final : public copy
+class copy_impl final : public general_block<copy>
 {
 public:
     explicit copy_impl(int size)
-        : copy("cuda_copy", ports(1, any_number, size), ports(1, any_number, size)),
+        : general_block(
+              "cuda_copy", ports(1, any_number, size), ports(1, any_number, size)),
           d_size(size)
     {
-        message_port_register_in(pmt::mp("en"));
-        set_msg_handler(pmt::mp("en"), [this](const pmt::pmt_t& message) {
-            if (pmt::is_bool(message)) {
-                d_enabled = pmt::to_bool(message);
-            }
-        });
+        on_message(
+            *this, "en", [this](auto& message) { d_enabled = pmt::to_bool(message); });
     }
 
     void set_enabled(bool enable) override { d_enabled = enable; }
@@ -45,25 +37,18 @@ public:
         return ninputs == noutputs;
     }
 
-    // Asking for one item spares the scheduler's halving of requests, and its launches.
-    void forecast(int /*noutput_items*/, gr_vector_int& ninput_items_required) override
-    {
-        std::fill(ninput_items_required.begin(), ninput_items_required.end(), 1);
-    }
-
 private:
-    int device_work(int noutput_items,
-                    gr_vector_int& ninput_items,
-                    gr_vector_const_void_star& input_items,
-                    gr_vector_void_star& output_items) override
+    int process(int room,
+                int available,
+                const gr_vector_const_void_star& inputs,
+                const gr_vector_void_star& outputs) override
     {
-        const int count = std::min(
-            noutput_items, *std::min_element(ninput_items.begin(), ninput_items.end()));
+        const int count = std::min(room, available);
         consume_each(count);
         if (!d_enabled) {
             return 0;
         }
-        copy_ports(input_items, output_items, count * d_size, d_stream);
+        copy_ports(inputs, outputs, count * d_size, d_stream);
         return count;
     }
 
@@ -105,6 +90,103 @@ private:
     std::atomic<uint64_t> d_passed{ 0 };
 };
 
+class skiphead_impl final : public general_block<skiphead>
+{
+public:
+    skiphead_impl(int size, uint64_t nitems_to_skip)
+        : general_block("cuda_skiphead", one_port(size), one_port(size)),
+          d_size(size),
+          d_to_skip(nitems_to_skip)
+    {
+    }
+
+private:
+    int process(int room,
+                int available,
+                const gr_vector_const_void_star& inputs,
+                const gr_vector_void_star& outputs) override
+    {
+        const auto skipped = static_cast<int>(std::min<uint64_t>(d_to_skip, available));
+        const int count = std::min(room, available - skipped);
+        copy_ports(inputs, outputs, count * d_size, d_stream, skipped * d_size);
+        d_tags.move(
+            0, count, [](int64_t item) { return item; }, skipped);
+        d_to_skip -= skipped;
+        consume_each(skipped + count);
+        return count;
+    }
+
+    const size_t d_size;
+    uint64_t d_to_skip;
+    tag_mover d_tags{ *this };
+};
+
+// The history gives the first zeros, and makes the input as deep as a parallel path
+// needs.
+class delay_impl final : public general_block<delay>
+{
+public:
+    delay_impl(int size, int items)
+        : general_block(
+              "cuda_delay", ports(1, any_number, size), ports(1, any_number, size)),
+          d_size(size),
+          d_wanted(checked("delay", items))
+    {
+        set_history(items + 1);
+        on_message(*this, "dly", [this](auto& message) {
+            d_wanted = checked("dly", pmt::to_long(value_of(message, "dly")));
+        });
+    }
+
+    int dly() const override { return d_wanted; }
+    void set_dly(int d) override { d_wanted = checked("d", d); }
+    bool check_topology(int ninputs, int noutputs) override
+    {
+        return ninputs == noutputs;
+    }
+
+private:
+    static int checked(const char* argument, int64_t items)
+    {
+        return static_cast<int>(within(argument, items, 0, INT_MAX / 4));
+    }
+
+    int process(int room,
+                int available,
+                const gr_vector_const_void_star& inputs,
+                const gr_vector_void_star& outputs) override
+    {
+        if (d_input.is_new(*this)) {
+            d_leading_zeros = d_applied = static_cast<int>(history()) - 1;
+        }
+        const int wanted = d_wanted;
+        set_history(wanted + 1);
+        if (wanted > d_applied) {
+            const int zeros = std::min(room, wanted - d_applied);
+            for (void* output : outputs) {
+                active_backend().zero(output, zeros * d_size, d_stream);
+            }
+            d_applied += zeros;
+            return zeros;
+        }
+        const int dropped = std::min(available, d_applied - wanted);
+        const int count = std::min(room, available - dropped);
+        copy_ports(inputs, outputs, count * d_size, d_stream, dropped * d_size);
+        d_tags.move(
+            0, count, [](int64_t item) { return item; }, dropped - d_leading_zeros);
+        d_applied -= dropped;
+        consume_each(dropped + count);
+        return count;
+    }
+
+    const size_t d_size;
+    std::atomic<int> d_wanted;
+    int d_applied = 0;
+    int d_leading_zeros = 0;
+    input_watch d_input;
+    tag_mover d_tags{ *this };
+};
+
 class null_sink_impl final : public null_sink
 {
 public:
@@ -132,6 +214,17 @@ head::sptr head::make(size_t sizeof_stream_item, uint64_t nitems)
 {
     return gnuradio::make_block_sptr<head_impl>(
         item_size("sizeof_stream_item", sizeof_stream_item), nitems);
+}
+
+skiphead::sptr skiphead::make(size_t itemsize, uint64_t nitems_to_skip)
+{
+    return gnuradio::make_block_sptr<skiphead_impl>(item_size("itemsize", itemsize),
+                                                    nitems_to_skip);
+}
+
+delay::sptr delay::make(size_t itemsize, int delay)
+{
+    return gnuradio::make_block_sptr<delay_impl>(item_size("itemsize", itemsize), delay);
 }
 
 null_sink::sptr null_sink::make(size_t sizeof_stream_item)

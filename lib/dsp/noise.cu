@@ -2,6 +2,7 @@
 #include "dsp/noise.h"
 
 #include "dsp/launch.cuh"
+#include "dsp/numbers.h"
 
 // cuRAND's hook for building its generator for the host as well.
 #define QUALIFIERS static __forceinline__ __host__ __device__
@@ -16,71 +17,95 @@ __host__ __device__ float symmetric_unit(uint32_t bits)
     return static_cast<float>(static_cast<int32_t>(bits) >> 7 | 1) * 0x1p-24F;
 }
 
-template <distribution Shape>
-struct write_sample_pair {
+__host__ __device__ float exponential(uint32_t bits)
+{
+    return -logf((static_cast<float>(bits) + 0.5F) * 0x1p-32F);
+}
+
+__host__ __device__ float laplacian(uint32_t bits)
+{
+    return (bits & 1) != 0 ? exponential(bits) : -exponential(bits);
+}
+
+__host__ __device__ float impulse(uint32_t bits)
+{
+    constexpr float threshold = 9;
+    const float size = 1.41421356F * exponential(bits);
+    return size > threshold ? size : 0;
+}
+
+template <class T>
+struct write_four_values {
     noise source;
     uint64_t first;
-    float2* out;
+    T* out;
     size_t count;
 
-    __host__ __device__ float2 sample(uint32_t a, uint32_t b) const
+    struct alignas(4 * sizeof(T)) four {
+        T values[4];
+    };
+
+    __host__ __device__ float2 pair(uint32_t a, uint32_t b) const
     {
-        if constexpr (Shape == distribution::uniform) {
-            return { source.scale * symmetric_unit(a), source.scale * symmetric_unit(b) };
-        } else { // Box-Muller
-            const float above_zero = (static_cast<float>(a) + 0.5F) * 0x1p-32F;
-            const float radius = source.scale * sqrtf(-2.0F * logf(above_zero));
+        const float scale = source.scale;
+        if (source.shape == distribution::uniform) {
+            return { scale * symmetric_unit(a), scale * symmetric_unit(b) };
+        }
+        if (source.shape == distribution::gaussian) { // Box-Muller
+            const float radius = scale * sqrtf(2.0F * exponential(a));
             const float angle = 3.14159265358979F * symmetric_unit(b);
             return { radius * cosf(angle), radius * sinf(angle) };
         }
+        return source.shape == distribution::laplacian
+                   ? float2{ scale * laplacian(a), scale * laplacian(b) }
+                   : float2{ scale * impulse(a), scale * impulse(b) };
     }
 
-    // One counter value gives an even-numbered sample and the next.
     __host__ __device__ void operator()(size_t index) const
     {
-        const uint64_t pair = first / 2 + index;
-        const uint4 bits = curand_Philox4x32_10(
-            { static_cast<uint32_t>(pair), static_cast<uint32_t>(pair >> 32), 0, 0 },
-            { static_cast<uint32_t>(source.seed),
-              static_cast<uint32_t>(source.seed >> 32) });
-        const float2 even = sample(bits.x, bits.y);
-        const float2 odd = sample(bits.z, bits.w);
+        const uint64_t counter = first / 4 + index;
+        const uint4 bits =
+            curand_Philox4x32_10({ static_cast<uint32_t>(counter),
+                                   static_cast<uint32_t>(counter >> 32),
+                                   0,
+                                   0 },
+                                 { static_cast<uint32_t>(source.seed),
+                                   static_cast<uint32_t>(source.seed >> 32) });
+        const float2 low = pair(bits.x, bits.y);
+        const float2 high = pair(bits.z, bits.w);
+        const four drawn{ { truncated<T>(low.x),
+                            truncated<T>(low.y),
+                            truncated<T>(high.x),
+                            truncated<T>(high.y) } };
 
-        const size_t odd_slot = 2 * index + 1 - first % 2;
-#ifdef __CUDA_ARCH__
-        if (odd_slot > 0 && odd_slot < count &&
-            reinterpret_cast<uintptr_t>(out + odd_slot - 1) % sizeof(float4) == 0) {
-            *reinterpret_cast<float4*>(out + odd_slot -
-                                       1) = { even.x, even.y, odd.x, odd.y };
+        const size_t slot = 4 * index - first % 4; // wraps before the start
+        if (slot < count && slot + 3 < count &&
+            reinterpret_cast<uintptr_t>(out + slot) % sizeof(four) == 0) {
+            *reinterpret_cast<four*>(out + slot) = drawn;
             return;
         }
-#endif
-        if (odd_slot > 0) {
-            out[odd_slot - 1] = even;
-        }
-        if (odd_slot < count) {
-            out[odd_slot] = odd;
+        GR_CUDA_UNROLL
+        for (size_t lane = 0; lane < 4; ++lane) {
+            if (slot + lane < count) {
+                out[slot + lane] = drawn.values[lane];
+            }
         }
     }
 };
 
 } // namespace
 
+template <class T>
 void generate(
-    const noise& source, uint64_t first, float2* out, size_t count, cudaStream_t stream)
+    const noise& source, uint64_t first, T* out, size_t count, cudaStream_t stream)
 {
-    const size_t pairs = (first % 2 + count + 1) / 2;
-    if (source.shape == distribution::uniform) {
-        for_each_index(
-            write_sample_pair<distribution::uniform>{ source, first, out, count },
-            pairs,
-            stream);
-    } else {
-        for_each_index(
-            write_sample_pair<distribution::gaussian>{ source, first, out, count },
-            pairs,
-            stream);
-    }
+    for_each_index(write_four_values<T>{ source, first, out, count },
+                   (first % 4 + count + 3) / 4,
+                   stream);
 }
+
+template void generate(const noise&, uint64_t, float*, size_t, cudaStream_t);
+template void generate(const noise&, uint64_t, int16_t*, size_t, cudaStream_t);
+template void generate(const noise&, uint64_t, int32_t*, size_t, cudaStream_t);
 
 } // namespace gr::cuda::dsp

@@ -8,11 +8,11 @@
 
 namespace gr::cuda::dsp {
 
-enum class distribution { uniform, gaussian };
+enum class distribution { uniform, gaussian, laplacian, impulse };
 
 /*!
- * Complex noise in which sample n is a function of the seed and n alone (Philox4x32-10).
- * Each part is \p scale times a value that is uniform in (-1, 1), or standard normal.
+ * Noise in which value n is a function of the seed and n alone (Philox4x32-10).
+ * Each is \p scale times a draw from the stock block's distribution of that name.
  */
 struct noise {
     distribution shape;
@@ -20,8 +20,16 @@ struct noise {
     uint64_t seed;
 };
 
-//! Queues samples \p first to \p first + \p count.
+//! Queues values \p first to \p first + \p count, of float, int16_t or int32_t.
+template <class T>
 void generate(
-    const noise& source, uint64_t first, float2* out, size_t count, cudaStream_t stream);
+    const noise& source, uint64_t first, T* out, size_t count, cudaStream_t stream);
+
+//! A complex sample is two values.
+inline void generate(
+    const noise& source, uint64_t first, float2* out, size_t count, cudaStream_t stream)
+{
+    generate(source, 2 * first, reinterpret_cast<float*>(out), 2 * count, stream);
+}
 
 } // namespace gr::cuda::dsp

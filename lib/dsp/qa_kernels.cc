@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
+#include "dsp/arithmetic.h"
 #include "dsp/circle_count.h"
+#include "dsp/conversion.h"
 #include "dsp/noise.h"
-#include "dsp/pointwise.h"
 #include "runtime/stream.h"
 #include "testing/process.h"
 
 #include <cstring>
+#include <numeric>
 #include <random>
 
 namespace gr::cuda::testing {
@@ -48,7 +50,44 @@ TEST(kernels, transform_writes_just_its_span_at_every_alignment)
 {
     expect_right_at_every_alignment(dsp::multiply_by_complex{ { 3, -2 } });
     expect_right_at_every_alignment(dsp::magnitude_squared{});
-    expect_right_at_every_alignment(dsp::offset_bytes_to_complex{ 127.5F });
+    expect_right_at_every_alignment(dsp::pair_to_complex<uchar2>{ 127.5F });
+}
+
+TEST(kernels, a_fold_takes_inputs_that_are_aligned_differently)
+{
+    constexpr int count = 3001;
+    const pinned_array<int16_t> ramp(count + 8);
+    const pinned_array<int16_t> out(count + 8);
+    std::iota(ramp.data(), ramp.data() + count + 8, 0);
+    stream queue;
+    for (int offsets = 0; offsets < 8 * 8 * 8; offsets += 3) {
+        const std::array<const void*, 2> inputs{ ramp.data() + offsets % 8,
+                                                 ramp.data() + offsets / 8 % 8 };
+        int16_t* sums = out.data() + offsets / 64;
+        void* output = sums;
+        dsp::pointwise<dsp::across_inputs<dsp::operation::add, int16_t>>::apply(
+            {}, { inputs.data(), 2 }, { &output, 1 }, count, queue.get());
+        queue.synchronize();
+        for (int index = 0; index < count; ++index) {
+            ASSERT_EQ(sums[index], 2 * index + offsets % 8 + offsets / 8 % 8) << offsets;
+        }
+    }
+}
+
+TEST(kernels, a_divider_divides_every_32_bit_number)
+{
+    std::mt19937 random(1);
+    for (int round = 0; round < 20'000; ++round) {
+        const unsigned divisor = std::max<unsigned>(1, (random() >> 1) >> round % 31);
+        const unsigned multiple = random() / divisor * divisor;
+        for (const unsigned by : { divisor, 1U << round % 32 }) {
+            for (const unsigned number : { multiple, multiple - 1, UINT32_MAX }) {
+                const auto [quotient, remainder] = dsp::divider(by).divide(number);
+                ASSERT_EQ(quotient, number / by) << number << " / " << by;
+                ASSERT_EQ(remainder, number % by);
+            }
+        }
+    }
 }
 
 TEST(kernels, noise_is_philox_and_does_not_repeat_past_32_bits)

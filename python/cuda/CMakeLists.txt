@@ -20,7 +20,13 @@ function(add_binding name library)
     install_relocatable(${name} ${package_installed})
 endfunction()
 
-add_binding(cuda_python gnuradio-cuda bindings/cuda_python.cc)
+add_binding(cuda_python gnuradio-cuda
+    bindings/arithmetic_python.cc
+    bindings/conversion_python.cc
+    bindings/cuda_python.cc
+    bindings/filters_python.cc
+    bindings/sources_python.cc
+    bindings/stream_python.cc)
 if(ENABLE_DISPLAY)
     add_binding(display_python gnuradio-cuda-display bindings/display_python.cc)
 endif()
@@ -29,7 +35,8 @@ install(FILES __init__.py DESTINATION ${package_installed})
 
 if(ENABLE_TESTS)
     file(GLOB suites CONFIGURE_DEPENDS qa_*.py)
-    install(FILES ${suites} conftest.py DESTINATION ${TESTS_INSTALL_DIR} COMPONENT tests EXCLUDE_FROM_ALL)
+    file(GLOB support CONFIGURE_DEPENDS conftest.py testing/*.py)
+    install(FILES ${suites} ${support} DESTINATION ${TESTS_INSTALL_DIR} COMPONENT tests EXCLUDE_FROM_ALL)
     set(environment
         PYTHONPATH=path_list_prepend:${PROJECT_BINARY_DIR}/python
         PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin
@@ -37,7 +44,9 @@ if(ENABLE_TESTS)
         GR_CUDA_EXAMPLES=set:${PROJECT_SOURCE_DIR}/examples
         GR_CUDA_RECORDINGS=set:${RECORDINGS_DIR})
     # They run from a copy: here, pytest would import the unbuilt package beside them.
-    configure_file(conftest.py ${PROJECT_BINARY_DIR}/tests/conftest.py COPYONLY)
+    foreach(module IN LISTS support)
+        configure_file(${module} ${PROJECT_BINARY_DIR}/tests/ COPYONLY)
+    endforeach()
     foreach(suite IN LISTS suites)
         cmake_path(GET suite STEM name)
         configure_file(${suite} ${PROJECT_BINARY_DIR}/tests/${name}.py COPYONLY)

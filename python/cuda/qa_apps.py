@@ -78,12 +78,14 @@ def test_pi_usage(run, displays, arguments, status, text):
 
 
 def test_bench_reports_each_figure_beside_its_reference(run, tmp_path):
-    table = run("gr_cuda_bench", "--seconds", "0.05", "--json", "figures.json")
+    compared = ["link", "chain", "latency", "delay", "pointwise", "dsp", "cpu", "fm"]
+    groups = [*compared, "stock", "load", "startup", *["pi"] * hasattr(cuda, "pi_sink")]
+    table = run("gr_cuda_bench", "--seconds", "0.02", "--json", "figures.json", "--only", *groups)
     rows = json.loads((tmp_path / "figures.json").read_text())["rows"]
-    assert {"link", "stock", "chain", "latency", "load", "delay"} < {row["group"] for row in rows}
+    assert {row["group"] for row in rows} | {"startup"} == set(groups)
     for row in rows:
         assert row["name"] in table
-        if row["group"] in ("link", "chain", "latency", "delay"):
+        if row["group"] in compared:
             assert row["ratio"] == pytest.approx(row["value"] / row["reference"])
             assert row["ratio"] > 0
     assert "link stock" in run("gr_cuda_bench", "--only", "nothing", status=2)

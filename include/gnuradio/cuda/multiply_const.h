@@ -21,6 +21,9 @@ protected:
     using device_block::device_block;
 };
 
+using multiply_const_ss = multiply_const<std::int16_t>;
+using multiply_const_ii = multiply_const<std::int32_t>;
+using multiply_const_ff = multiply_const<float>;
 using multiply_const_cc = multiply_const<gr_complex>;
 
 } // namespace gr::cuda

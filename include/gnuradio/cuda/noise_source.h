@@ -7,7 +7,7 @@
 namespace gr::cuda {
 
 /*!
- * \brief Uniform or Gaussian noise, scaled as the stock block scales it.
+ * \brief Noise, scaled as the stock block scales it.
  *
  * A seed gives the same stream whatever the call sizes, though not the stock block's.
  * Seed 0 gives a different stream each time.
@@ -23,13 +23,16 @@ public:
     virtual void set_type(analog::noise_type_t type) = 0;
     virtual void set_amplitude(float ampl) = 0;
     virtual analog::noise_type_t type() const = 0;
-    //! The amplitude of each of the two parts, ampl / √2, as the stock block has it.
+    //! For complex noise that of each part, ampl / √2, as the stock block has it.
     virtual float amplitude() const = 0;
 
 protected:
     using device_block::device_block;
 };
 
+using noise_source_s = noise_source<std::int16_t>;
+using noise_source_i = noise_source<std::int32_t>;
+using noise_source_f = noise_source<float>;
 using noise_source_c = noise_source<gr_complex>;
 
 } // namespace gr::cuda

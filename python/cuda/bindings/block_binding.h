@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include <gnuradio/sync_decimator.h>
+#include "blocks/values.h"
+
+#include <gnuradio/cuda/block.h>
 
 #include <pybind11/complex.h>
 #include <pybind11/pybind11.h>
@@ -12,24 +14,59 @@ namespace gr::cuda::bindings {
 namespace py = pybind11;
 using namespace pybind11::literals;
 
+template <class Stock>
+Stock* stock_part(device_block<Stock>* block);
+
 template <class Block>
-using stock_base =
-    std::conditional_t<std::is_base_of_v<gr::sync_decimator, Block>,
-                       gr::sync_decimator,
-                       std::conditional_t<std::is_base_of_v<gr::sync_block, Block>,
-                                          gr::sync_block,
-                                          gr::block>>;
+using stock_base = std::remove_pointer_t<decltype(stock_part(std::declval<Block*>()))>;
+
+template <class Block>
+auto bind_class(py::module_& module, const std::string& name, const char* doc)
+{
+    return py::class_<Block, stock_base<Block>, std::shared_ptr<Block>>(
+        module, name.c_str(), doc, py::multiple_inheritance());
+}
 
 //! Binds \p Block, with its make() as the constructor and \p arguments as its names.
 template <class Block, class... Arguments>
 auto bind_block(py::module_& module,
-                const char* name,
+                const std::string& name,
                 const char* doc,
                 const Arguments&... arguments)
 {
-    return py::class_<Block, stock_base<Block>, std::shared_ptr<Block>>(
-               module, name, doc, py::multiple_inheritance())
-        .def(py::init(&Block::make), arguments...);
+    return bind_class<Block>(module, name, doc).def(py::init(&Block::make), arguments...);
 }
+
+//! For a method that may wait for the GPU, or for work() to let go of its state.
+using without_gil = py::call_guard<py::gil_scoped_release>;
+
+//! Calls \p act with a value of each type.
+template <class... Types, class Act>
+void for_types(const Act& act)
+{
+    (act(Types{}), ...);
+}
+
+template <class Act>
+void for_signed_types(const Act& act)
+{
+    for_types<int16_t, int32_t, float, gr_complex>(act);
+}
+
+template <class Act>
+void for_all_types(const Act& act)
+{
+    act(uint8_t{});
+    for_signed_types(act);
+}
+
+void bind_sources(py::module_& m);
+void bind_probes(py::module_& m);
+void bind_stream(py::module_& m);
+void bind_conversion(py::module_& m);
+void bind_arithmetic(py::module_& m);
+void bind_statistics(py::module_& m);
+void bind_spectra(py::module_& m);
+void bind_filters(py::module_& m);
 
 } // namespace gr::cuda::bindings

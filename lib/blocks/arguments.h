@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "buffer/ports.h"
+
+#include <algorithm>
+#include <cmath>
+
+// Each check returns its value, or throws std::invalid_argument that names the argument.
+namespace gr::cuda {
+
+inline void require(bool holds, const std::string& complaint)
+{
+    if (!holds) {
+        throw std::invalid_argument(complaint);
+    }
+}
+
+inline unsigned
+within(const char* argument, int64_t value, int64_t least, int64_t most = INT_MAX)
+{
+    require(value >= least && value <= most,
+            std::string(argument) + " must be from " + std::to_string(least) + " to " +
+                std::to_string(most) + ", not " + std::to_string(value));
+    return static_cast<unsigned>(value);
+}
+
+//! A number of things of \p size bytes, which one call must be able to hold.
+inline unsigned count_of(const char* argument, int64_t count, size_t size)
+{
+    return within(argument, count, 1, static_cast<int64_t>(INT_MAX / size));
+}
+
+template <class Real>
+Real finite_value(const char* argument, Real value)
+{
+    require(std::isfinite(value), std::string(argument) + " must be finite");
+    return value;
+}
+
+inline double positive(const char* argument, double value)
+{
+    require(finite_value(argument, value) > 0,
+            std::string(argument) + " must be above 0");
+    return value;
+}
+
+inline float divisor(const char* argument, float value)
+{
+    require(finite_value(argument, value) != 0, std::string(argument) + " must not be 0");
+    return value;
+}
+
+} // namespace gr::cuda

@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include <gnuradio/cuda/channelizer_ccf.h>
+
+#include "blocks/arguments.h"
+#include "blocks/filter_cursor.h"
+#include "blocks/general_block.h"
+#include "blocks/guarded.h"
+#include "dsp/fft_plan.h"
+#include "dsp/filterbank.h"
+#include "runtime/device_table.h"
+
+#include <numeric>
+#include <optional>
+
+namespace gr::cuda {
+namespace {
+
+constexpr int most_channels = 1 << 20;
+constexpr int most_taps = 1 << 26;
+constexpr unsigned mapped_points = 1U << 21; //!< in a call that has a channel map
+
+unsigned hop_for(unsigned channels, float oversample_rate)
+{
+    const double hop = channels / positive("oversample_rate", oversample_rate);
+    require(std::abs(hop - std::round(hop)) <= 1e-6 * hop && std::round(hop) <= channels,
+            "oversample_rate must be numchans / i, for a whole i from 1 to numchans");
+    return std::lround(hop);
+}
+
+class channelizer_impl final : public general_block<channelizer_ccf>
+{
+public:
+    channelizer_impl(unsigned channels,
+                     const std::vector<float>& taps,
+                     float oversample_rate)
+        : general_block("cuda_channelizer_ccf",
+                        one_port(sizeof(gr_complex)),
+                        one_port(static_cast<int>(channels * sizeof(gr_complex)))),
+          d_channels(channels),
+          d_hop(hop_for(channels, oversample_rate)),
+          d_state({ taps, bank_of(taps), std::nullopt }),
+          d_fft(dsp::fft_plan::make(channels, true)),
+          d_cursor(
+              *this, 1, d_hop, d_state.with([](state& now) { return now.bank.past(); }))
+    {
+    }
+
+    std::vector<std::vector<float>> taps() const override
+    {
+        const std::vector<float> all = d_state.get(&state::taps);
+        std::vector<std::vector<float>> filters(
+            d_channels,
+            std::vector<float>(dsp::divide_up<size_t>(all.size(), d_channels)));
+        for (size_t index = 0; index < all.size(); ++index) {
+            filters[index % d_channels][index / d_channels] = all[index];
+        }
+        return filters;
+    }
+
+    void set_taps(const std::vector<float>& taps) override
+    {
+        dsp::filterbank next = bank_of(taps);
+        d_state.with([&](state& running) {
+            synchronize_stream();
+            std::swap(running.bank, next);
+            running.taps = taps;
+        });
+    }
+
+    void set_channel_map(const std::vector<int>& newmap) override
+    {
+        if (newmap.empty()) {
+            return;
+        }
+        within("the length of newmap", newmap.size(), 1, d_channels);
+        std::vector<int> sources(d_channels);
+        std::iota(sources.begin(), sources.end(), 0);
+        std::transform(newmap.begin(), newmap.end(), sources.begin(), [&](int channel) {
+            return within("a channel in newmap", channel, 0, d_channels - 1);
+        });
+        std::optional<mapping> next{ { device_table(sources),
+                                       device_array<float2>(mapped_points) } };
+        d_state.with([&](state& running) {
+            synchronize_stream();
+            std::swap(running.map, next);
+        });
+    }
+
+private:
+    struct mapping {
+        device_array<int> sources;
+        device_array<float2> unmapped;
+    };
+
+    struct state {
+        std::vector<float> taps;
+        dsp::filterbank bank;
+        std::optional<mapping> map;
+    };
+
+    dsp::filterbank bank_of(const std::vector<float>& taps) const
+    {
+        within("the number of taps", taps.size(), 1, most_taps);
+        return { d_channels, d_hop, taps };
+    }
+
+    int least_input() const override { return d_cursor.least_input(); }
+
+    int process(int room,
+                int available,
+                const gr_vector_const_void_star& inputs,
+                const gr_vector_void_star& outputs) override
+    {
+        return d_state.with([&](state& now) {
+            room = now.map ? std::min<int>(room, mapped_points / d_channels) : room;
+            const auto frames = static_cast<int>(dsp::fft_plan::whole_batch(
+                d_cursor.outputs(room, available, now.bank.past())));
+            auto* out = static_cast<float2*>(outputs[0]);
+            float2* channels = now.map ? now.map->unmapped.data() : out;
+            now.bank.run(d_cursor.input<float2>(inputs[0], frames, now.bank.past()),
+                         d_frames,
+                         channels,
+                         frames,
+                         d_stream);
+            d_fft->run(channels, channels, frames, d_stream);
+            if (now.map) {
+                dsp::select_channels(
+                    channels, now.map->sources.data(), d_channels, out, frames, d_stream);
+            }
+            d_cursor.advance(frames, now.bank.past());
+            d_frames += frames;
+            return frames;
+        });
+    }
+
+    const unsigned d_channels;
+    const unsigned d_hop;
+    guarded<state> d_state;
+    std::unique_ptr<dsp::fft_plan> d_fft;
+    filter_cursor d_cursor;
+    uint64_t d_frames = 0;
+};
+
+} // namespace
+
+channelizer_ccf::sptr
+channelizer_ccf::make(int numchans, const std::vector<float>& taps, float oversample_rate)
+{
+    return gnuradio::make_block_sptr<channelizer_impl>(
+        within("numchans", numchans, 1, most_channels), taps, oversample_rate);
+}
+
+} // namespace gr::cuda

@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "blocks/filter_cursor.h"
+
+#include "blocks/values.h"
+
+namespace gr::cuda {
+namespace {
+
+int64_t ceiling(int64_t number, int64_t divisor)
+{
+    return number / divisor + (number % divisor > 0 ? 1 : 0);
+}
+
+} // namespace
+
+filter_cursor::filter_cursor(gr::block& owner,
+                             unsigned interpolation,
+                             unsigned decimation,
+                             unsigned past,
+                             filter_start start)
+    : d_owner(owner),
+      d_interpolation(interpolation),
+      d_decimation(decimation),
+      d_item_size(std::max(owner.input_signature()->sizeof_stream_item(0),
+                           owner.output_signature()->sizeof_stream_item(0))),
+      d_start(start),
+      d_tags(owner)
+{
+    hold(past);
+    owner.set_relative_rate(interpolation, decimation);
+}
+
+void filter_cursor::hold(int64_t past)
+{
+    d_newest = static_cast<int>(past);
+    if (d_start == filter_start::on_zeros) {
+        d_owner.set_history(d_newest + 1);
+    }
+}
+
+int64_t filter_cursor::place_of(int64_t output) const
+{
+    return d_phase * d_decimation % d_interpolation + output * d_decimation;
+}
+
+// As in a stock decimator, an output waits for all the items up to the next one.
+int64_t filter_cursor::items_for(int64_t outputs) const
+{
+    return ceiling(place_of(outputs), d_interpolation);
+}
+
+int filter_cursor::least_input() const
+{
+    return static_cast<int>(d_newest + items_for(1));
+}
+
+int filter_cursor::outputs(int room, int available, unsigned past)
+{
+    if (d_input.is_new(d_owner)) {
+        d_unconsumed = 0;
+        hold(d_start == filter_start::on_items ? past : d_newest);
+    }
+    if (available < least_input()) {
+        return 0;
+    }
+    const int64_t fresh =
+        std::max<int64_t>(indexable(available - d_newest, d_item_size), items_for(1));
+    return indexable(
+        std::min<int64_t>(room, (fresh * d_interpolation - place_of(0)) / d_decimation),
+        d_item_size);
+}
+
+void filter_cursor::advance(int outputs, unsigned past)
+{
+    // A tag goes to the nearest output, in the call that makes it: later it would be
+    // lost.
+    const auto first_item_for = [&](int64_t output) {
+        return ceiling(2 * place_of(output) - d_decimation, 2 * d_interpolation);
+    };
+    d_tags.move(
+        first_item_for(0),
+        first_item_for(outputs),
+        [&](int64_t item) {
+            return (2 * (item * d_interpolation - place_of(0)) + d_decimation) /
+                   (2 * d_decimation);
+        },
+        d_unconsumed);
+
+    const int64_t passed = place_of(outputs) / d_interpolation;
+    const int64_t kept = std::clamp<int64_t>(int64_t{ past } - d_newest, 0, passed);
+    hold(d_newest + kept);
+    d_owner.consume_each(static_cast<int>(passed - kept));
+    d_unconsumed += kept;
+    d_phase = (d_phase + int64_t{ outputs }) % d_interpolation;
+}
+
+} // namespace gr::cuda

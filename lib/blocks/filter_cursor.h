@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "blocks/input_watch.h"
+#include "blocks/tag_mover.h"
+#include "dsp/indexing.h"
+
+namespace gr::cuda {
+
+//! What the first output's window holds, before its newest item.
+enum class filter_start { on_zeros, on_items };
+
+/*!
+ * Keeps the place of a filter in its input: the history, the resampling phase and the
+ * tags.
+ *
+ * `past` is how many items a filter reads before the newest. It may change from call to
+ * call and the stream does not slip: the history only grows, by consuming less, and until
+ * it is long enough the oldest items count as zeros.
+ */
+class filter_cursor
+{
+public:
+    filter_cursor(gr::block& owner,
+                  unsigned interpolation,
+                  unsigned decimation,
+                  unsigned past,
+                  filter_start start = filter_start::on_zeros);
+
+    int least_input() const;
+
+    //! Begins a call: how many outputs it can make. Only a start on items may give 0.
+    int outputs(int room, int available, unsigned past);
+
+    template <class T>
+    dsp::filter_input<T> input(const void* items, int outputs, unsigned past) const
+    {
+        return { static_cast<const T*>(items),
+                 static_cast<unsigned>(d_newest + items_for(outputs)),
+                 d_newest - static_cast<int>(past) };
+    }
+
+    //! The next output's number, modulo the interpolation.
+    unsigned phase() const { return d_phase; }
+
+    //! Moves the tags, and consumes.
+    void advance(int outputs, unsigned past);
+
+private:
+    void hold(int64_t past);
+
+    //! Where \p output lies after the newest item, in items times the interpolation.
+    int64_t place_of(int64_t output) const;
+    int64_t items_for(int64_t outputs) const;
+
+    gr::block& d_owner;
+    const int64_t d_interpolation;
+    const int64_t d_decimation;
+    const size_t d_item_size; //!< the larger of the two ports'
+    const filter_start d_start;
+    int d_newest = 0; //!< the index in the input of the next output's newest item
+    unsigned d_phase = 0;
+    int64_t d_unconsumed = 0; //!< by which the history has grown in this run
+    input_watch d_input;
+    tag_mover d_tags;
+};
+
+} // namespace gr::cuda

@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "buffer/ports.h"
+
+#include <gnuradio/cuda/block.h>
+
+#include <algorithm>
+
+namespace gr::cuda {
+
+/*!
+ * Implements a block with no fixed rate. It asks for the least input that it can use,
+ * which spares the scheduler's halving of requests, and its launches.
+ */
+template <class Interface>
+class general_block : public Interface
+{
+public:
+    void forecast(int /*noutput_items*/, gr_vector_int& ninput_items_required) final
+    {
+        std::fill(
+            ninput_items_required.begin(), ninput_items_required.end(), least_input());
+    }
+
+protected:
+    general_block(const std::string& name,
+                  const io_signature::sptr& inputs,
+                  const io_signature::sptr& outputs)
+        : Interface(name, inputs, outputs)
+    {
+    }
+
+    virtual int least_input() const { return 1; }
+
+    //! Consumes by itself, and returns what it produced. Every input has \p available
+    //! items.
+    virtual int process(int room,
+                        int available,
+                        const gr_vector_const_void_star& inputs,
+                        const gr_vector_void_star& outputs) = 0;
+
+private:
+    int device_work(int noutput_items,
+                    gr_vector_int& ninput_items,
+                    gr_vector_const_void_star& input_items,
+                    gr_vector_void_star& output_items) final
+    {
+        return process(noutput_items,
+                       *std::min_element(ninput_items.begin(), ninput_items.end()),
+                       input_items,
+                       output_items);
+    }
+};
+
+} // namespace gr::cuda

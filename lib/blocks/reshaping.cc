@@ -1,0 +1,239 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include <gnuradio/cuda/deinterleave.h>
+#include <gnuradio/cuda/interleave.h>
+#include <gnuradio/cuda/matrix_interleaver.h>
+#include <gnuradio/cuda/stream_to_vector.h>
+#include <gnuradio/cuda/streams_to_vector.h>
+#include <gnuradio/cuda/vector_to_stream.h>
+#include <gnuradio/cuda/vector_to_streams.h>
+
+#include "blocks/arguments.h"
+#include "blocks/copy_ports.h"
+#include "blocks/general_block.h"
+#include "blocks/guarded.h"
+#include "blocks/values.h"
+#include "dsp/rearrange.h"
+
+namespace gr::cuda {
+namespace {
+
+struct vector_sizes {
+    int item;
+    int vector;
+    int length;
+
+    vector_sizes(size_t itemsize, const char* argument, size_t items)
+        : item(item_size("itemsize", itemsize)),
+          vector(item_size(argument, items, itemsize)),
+          length(static_cast<int>(items))
+    {
+    }
+};
+
+template <class Interface>
+class regrouping_impl final : public Interface
+{
+public:
+    regrouping_impl(const std::string& name, int in_size, int out_size, unsigned ratio)
+        : Interface(name, one_port(in_size), one_port(out_size), ratio), d_size(out_size)
+    {
+    }
+
+    int work(int noutput_items,
+             gr_vector_const_void_star& input_items,
+             gr_vector_void_star& output_items) override
+    {
+        copy_ports(input_items, output_items, noutput_items * d_size, this->d_stream);
+        return noutput_items;
+    }
+
+private:
+    const size_t d_size;
+};
+
+//! Merges the inputs or splits the one input, and returns how many \p rounds that took.
+int deal(bool merging,
+         const gr_vector_const_void_star& inputs,
+         const gr_vector_void_star& outputs,
+         int rounds,
+         size_t piece_size,
+         cudaStream_t stream)
+{
+    rounds = indexable(rounds, piece_size * inputs.size() * outputs.size());
+    if (merging) {
+        dsp::merge_ports(list_of(inputs), outputs[0], rounds, piece_size, stream);
+    } else {
+        dsp::split_ports(inputs[0], list_of(outputs), rounds, piece_size, stream);
+    }
+    return rounds;
+}
+
+template <class Interface>
+class streams_impl final : public Interface
+{
+    static constexpr bool merging = std::is_same_v<Interface, streams_to_vector>;
+
+public:
+    streams_impl(const std::string& name, const vector_sizes& sizes)
+        : Interface(name, side(merging, sizes), side(!merging, sizes)), d_size(sizes.item)
+    {
+    }
+
+    int work(int noutput_items,
+             gr_vector_const_void_star& input_items,
+             gr_vector_void_star& output_items) override
+    {
+        return deal(
+            merging, input_items, output_items, noutput_items, d_size, this->d_stream);
+    }
+
+private:
+    static io_signature::sptr side(bool has_streams, const vector_sizes& sizes)
+    {
+        return has_streams ? ports(sizes.length, sizes.length, sizes.item)
+                           : one_port(sizes.vector);
+    }
+
+    const size_t d_size;
+};
+
+template <class Interface>
+class interleaving_impl final : public general_block<Interface>
+{
+    static constexpr bool merging = std::is_same_v<Interface, interleave>;
+
+public:
+    interleaving_impl(const std::string& name, const vector_sizes& piece)
+        : general_block<Interface>(name,
+                                   ports(1, merging ? any_number : 1, piece.item),
+                                   ports(1, merging ? 1 : any_number, piece.item)),
+          d_piece(piece)
+    {
+    }
+
+    bool check_topology(int ninputs, int noutputs) override
+    {
+        count_of("the ports of this blocksize", ninputs * noutputs, d_piece.vector);
+        d_taken = d_piece.length * noutputs;
+        this->set_output_multiple(d_piece.length * ninputs);
+        this->set_relative_rate(ninputs, noutputs);
+        return true;
+    }
+
+private:
+    int least_input() const override { return d_taken; }
+
+    int process(int room,
+                int available,
+                const gr_vector_const_void_star& inputs,
+                const gr_vector_void_star& outputs) override
+    {
+        const int given = this->output_multiple();
+        const int rounds = deal(merging,
+                                inputs,
+                                outputs,
+                                std::min(room / given, available / d_taken),
+                                d_piece.vector,
+                                this->d_stream);
+        this->consume_each(rounds * d_taken);
+        return rounds * given;
+    }
+
+    const vector_sizes d_piece;
+    int d_taken = 1; //!< from each input in a round
+};
+
+class matrix_interleaver_impl final : public matrix_interleaver
+{
+public:
+    matrix_interleaver_impl(int size, int rows, int cols, bool deint)
+        : matrix_interleaver("cuda_matrix_interleaver", one_port(size), one_port(size)),
+          d_size(size)
+    {
+        set_rowsandcols(rows, cols, deint);
+        set_output_multiple(static_cast<int>(d_map.get().page_step));
+    }
+
+    void set_rowsandcols(int rows, int cols, bool deint) override
+    {
+        count_of("cols", cols, count_of("rows", rows, d_size) * d_size);
+        if (rows == 1 || cols == 1) { // a plain copy, which need not wait for a whole row
+            rows = cols = 1;
+        }
+        if (deint) {
+            std::swap(rows, cols);
+        }
+        d_map.with([&](dsp::item_map& transposed) {
+            transposed.columns = dsp::divider(rows);
+            transposed.column_step = cols;
+            transposed.rows = dsp::divider(cols);
+            transposed.row_step = 1;
+            transposed.page_step = rows * cols;
+        });
+    }
+
+    int work(int noutput_items,
+             gr_vector_const_void_star& input_items,
+             gr_vector_void_star& output_items) override
+    {
+        const dsp::item_map map = d_map.get();
+        const auto matrix = static_cast<int>(map.page_step);
+        set_output_multiple(matrix);
+        const int count = indexable(noutput_items / matrix, matrix * d_size) * matrix;
+        dsp::gather(map, input_items[0], output_items[0], count, d_size, d_stream);
+        return count;
+    }
+
+private:
+    const size_t d_size;
+    guarded<dsp::item_map> d_map{ dsp::item_map{} };
+};
+
+} // namespace
+
+stream_to_vector::sptr stream_to_vector::make(size_t itemsize, size_t nitems_per_block)
+{
+    const vector_sizes sizes(itemsize, "nitems_per_block", nitems_per_block);
+    return gnuradio::make_block_sptr<regrouping_impl<stream_to_vector>>(
+        "cuda_stream_to_vector", sizes.item, sizes.vector, sizes.length);
+}
+
+vector_to_stream::sptr vector_to_stream::make(size_t itemsize, size_t nitems_per_block)
+{
+    const vector_sizes sizes(itemsize, "nitems_per_block", nitems_per_block);
+    return gnuradio::make_block_sptr<regrouping_impl<vector_to_stream>>(
+        "cuda_vector_to_stream", sizes.vector, sizes.item, sizes.length);
+}
+
+streams_to_vector::sptr streams_to_vector::make(size_t itemsize, size_t nstreams)
+{
+    return gnuradio::make_block_sptr<streams_impl<streams_to_vector>>(
+        "cuda_streams_to_vector", vector_sizes(itemsize, "nstreams", nstreams));
+}
+
+vector_to_streams::sptr vector_to_streams::make(size_t itemsize, size_t nstreams)
+{
+    return gnuradio::make_block_sptr<streams_impl<vector_to_streams>>(
+        "cuda_vector_to_streams", vector_sizes(itemsize, "nstreams", nstreams));
+}
+
+interleave::sptr interleave::make(size_t itemsize, unsigned blocksize)
+{
+    return gnuradio::make_block_sptr<interleaving_impl<interleave>>(
+        "cuda_interleave", vector_sizes(itemsize, "blocksize", blocksize));
+}
+
+deinterleave::sptr deinterleave::make(size_t itemsize, unsigned blocksize)
+{
+    return gnuradio::make_block_sptr<interleaving_impl<deinterleave>>(
+        "cuda_deinterleave", vector_sizes(itemsize, "blocksize", blocksize));
+}
+
+matrix_interleaver::sptr
+matrix_interleaver::make(size_t itemsize, int rows, int cols, bool deint)
+{
+    return gnuradio::make_block_sptr<matrix_interleaver_impl>(
+        item_size("itemsize", itemsize), rows, cols, deint);
+}
+
+} // namespace gr::cuda

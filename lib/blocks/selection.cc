@@ -1,0 +1,210 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include <gnuradio/cuda/keep_m_in_n.h>
+#include <gnuradio/cuda/keep_one_in_n.h>
+#include <gnuradio/cuda/repeat.h>
+
+#include "blocks/arguments.h"
+#include "blocks/general_block.h"
+#include "blocks/guarded.h"
+#include "blocks/messages.h"
+#include "blocks/tag_mover.h"
+#include "blocks/values.h"
+#include "dsp/rearrange.h"
+
+#include <atomic>
+
+namespace gr::cuda {
+namespace {
+
+class keep_one_in_n_impl final : public general_block<keep_one_in_n>
+{
+public:
+    keep_one_in_n_impl(int size, int n)
+        : general_block("cuda_keep_one_in_n", one_port(size), one_port(size)),
+          d_size(size)
+    {
+        set_n(n);
+    }
+
+    void set_n(int n) override
+    {
+        d_group.with([n = within("n", n, 1)](group& now) { now = { n, 0 }; });
+    }
+
+private:
+    struct group {
+        int64_t n;
+        int64_t seen;
+    };
+
+    int process(int room,
+                int available,
+                const gr_vector_const_void_star& inputs,
+                const gr_vector_void_star& outputs) override
+    {
+        return d_group.with([&](group& now) {
+            const int64_t taken =
+                std::min<int64_t>(available, indexable(room, d_size) * now.n - now.seen);
+            const auto count = static_cast<int>((now.seen + taken) / now.n);
+            if (count > 0) {
+                dsp::item_map every_nth;
+                every_nth.row_step = now.n;
+                const char* first =
+                    static_cast<const char*>(inputs[0]) + (now.n - 1 - now.seen) * d_size;
+                dsp::gather(every_nth, first, outputs[0], count, d_size, d_stream);
+            }
+            d_tags.move(
+                0, taken, [&](int64_t item) { return (now.seen + item) / now.n; });
+            now.seen = (now.seen + taken) % now.n;
+            consume_each(static_cast<int>(taken));
+            return count;
+        });
+    }
+
+    const size_t d_size;
+    guarded<group> d_group{ group{} };
+    tag_mover d_tags{ *this };
+};
+
+class keep_m_in_n_impl final : public general_block<keep_m_in_n>
+{
+public:
+    keep_m_in_n_impl(int size, int m, int n, int offset)
+        : general_block("cuda_keep_m_in_n", one_port(size), one_port(size)), d_size(size)
+    {
+        set_n(n);
+        set_m(static_cast<int>(within("m", m, 1, n)));
+        set_offset(static_cast<int>(within("offset", offset, 0, n - 1)));
+        adopt_pattern();
+    }
+
+    void set_m(int m) override { d_wanted.set(&pattern::m, count_of("m", m, d_size)); }
+    void set_n(int n) override { d_wanted.set(&pattern::n, within("n", n, 1)); }
+    void set_offset(int offset) override
+    {
+        d_wanted.set(&pattern::offset, within("offset", offset, 0));
+    }
+
+private:
+    struct pattern {
+        unsigned m;
+        unsigned n;
+        unsigned offset;
+    };
+
+    void adopt_pattern()
+    {
+        const pattern wanted = d_wanted.get();
+        if (wanted.m > wanted.n || wanted.offset >= wanted.n) {
+            return;
+        }
+        if (wanted.m != d_pattern.m || wanted.n != d_pattern.n) {
+            set_output_multiple(static_cast<int>(wanted.m));
+            set_relative_rate(wanted.m, wanted.n);
+        }
+        d_pattern = wanted;
+    }
+
+    int least_input() const override { return static_cast<int>(d_pattern.n); }
+
+    int process(int room,
+                int available,
+                const gr_vector_const_void_star& inputs,
+                const gr_vector_void_star& outputs) override
+    {
+        adopt_pattern();
+        const int64_t m = d_pattern.m;
+        const int64_t n = d_pattern.n;
+        const int groups = indexable(std::min(room / m, available / n), m * d_size);
+        dsp::item_map kept;
+        kept.columns = dsp::divider(m);
+        kept.column_step = 1;
+        kept.row_step = n;
+        kept.gap_column = std::max<int64_t>(0, d_pattern.offset + m - n);
+        kept.gap = d_pattern.offset - kept.gap_column;
+        dsp::gather(kept, inputs[0], outputs[0], groups * m, d_size, d_stream);
+        d_tags.move(
+            0, groups * n, [&](int64_t item) { return (2 * item * m + n) / (2 * n); });
+        consume_each(static_cast<int>(groups * n));
+        return static_cast<int>(groups * m);
+    }
+
+    const size_t d_size;
+    guarded<pattern> d_wanted{ pattern{} };
+    pattern d_pattern{};
+    tag_mover d_tags{ *this };
+};
+
+class repeat_impl final : public general_block<repeat>
+{
+public:
+    repeat_impl(int size, int times)
+        : general_block("cuda_repeat", one_port(size), one_port(size)),
+          d_size(size),
+          d_wanted(within("repeat", times, 1))
+    {
+        on_message(*this, "interpolation", [this](auto& message) {
+            d_wanted = within(
+                "interpolation", pmt::to_long(value_of(message, "interpolation")), 1);
+        });
+    }
+
+    int interpolation() const override { return static_cast<int>(d_wanted); }
+    void set_interpolation(int interp) override
+    {
+        d_wanted = within("interp", interp, 1);
+    }
+
+private:
+    int process(int room,
+                int available,
+                const gr_vector_const_void_star& inputs,
+                const gr_vector_void_star& outputs) override
+    {
+        const int64_t wanted = d_wanted;
+        d_times =
+            d_given == 0 ? wanted : d_times; // an item that has begun keeps its count
+        const int64_t items = d_times == wanted ? available : 1;
+        const int count =
+            indexable(std::min<int64_t>(room, items * d_times - d_given), d_size);
+        dsp::item_map held;
+        held.first = d_given;
+        held.columns = dsp::divider(d_times);
+        held.row_step = 1;
+        dsp::gather(held, inputs[0], outputs[0], count, d_size, d_stream);
+        d_tags.move(dsp::divide_up(d_given, d_times),
+                    dsp::divide_up(d_given + count, d_times),
+                    [&](int64_t item) { return item * d_times - d_given; });
+        consume_each(static_cast<int>((d_given + count) / d_times));
+        d_given = (d_given + count) % d_times;
+        return count;
+    }
+
+    const size_t d_size;
+    std::atomic<unsigned> d_wanted;
+    int64_t d_times = 1;
+    int64_t d_given = 0; //!< copies of the first item
+    tag_mover d_tags{ *this };
+};
+
+} // namespace
+
+keep_one_in_n::sptr keep_one_in_n::make(size_t itemsize, int n)
+{
+    return gnuradio::make_block_sptr<keep_one_in_n_impl>(item_size("itemsize", itemsize),
+                                                         n);
+}
+
+keep_m_in_n::sptr keep_m_in_n::make(size_t itemsize, int m, int n, int offset)
+{
+    return gnuradio::make_block_sptr<keep_m_in_n_impl>(
+        item_size("itemsize", itemsize), m, n, offset);
+}
+
+repeat::sptr repeat::make(size_t itemsize, int repeat)
+{
+    return gnuradio::make_block_sptr<repeat_impl>(item_size("itemsize", itemsize),
+                                                  repeat);
+}
+
+} // namespace gr::cuda

@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include <gnuradio/cuda/throttle.h>
+
+#include "blocks/arguments.h"
+#include "blocks/copy_ports.h"
+#include "blocks/guarded.h"
+
+#include <chrono>
+#include <thread>
+
+namespace gr::cuda {
+namespace {
+
+using clock = std::chrono::steady_clock;
+using seconds = std::chrono::duration<double>;
+
+constexpr seconds longest_step{ 0.005 };
+constexpr seconds longest_sleep{ 0.02 }; // so that it sees stop() and a new rate
+
+class throttle_impl final : public throttle
+{
+public:
+    throttle_impl(int size, double rate, bool ignore_tags, unsigned most_items)
+        : throttle("cuda_throttle", one_port(size), ports(0, 1, size)),
+          d_size(size),
+          d_ignore_tags(ignore_tags),
+          d_pace({ positive("samples_per_sec", rate), most_items, {}, 0 })
+    {
+    }
+
+    double sample_rate() const override { return d_pace.get().rate; }
+    void set_sample_rate(double rate) override
+    {
+        d_pace.with([rate = positive("rate", rate)](pace& now) {
+            now = { rate, now.most_items, clock::now(), 0 };
+        });
+    }
+
+    unsigned maximum_items_per_chunk() const override { return d_pace.get().most_items; }
+    void set_maximum_items_per_chunk(unsigned maximum_items_per_chunk) override
+    {
+        d_pace.set(&pace::most_items, maximum_items_per_chunk);
+    }
+
+    int work(int noutput_items,
+             gr_vector_const_void_star& input_items,
+             gr_vector_void_star& output_items) override
+    {
+        const int visible =
+            d_ignore_tags ? noutput_items : follow_rate_tags(noutput_items);
+        const pace now = d_pace.get();
+        const double most = now.most_items > 0 ? now.most_items : visible;
+        const auto count = static_cast<int>(std::min(
+            { std::max(1.0, now.rate * longest_step.count()), most, 1.0 * visible }));
+        const seconds wait = seconds(static_cast<double>(now.passed + count) / now.rate) -
+                             (clock::now() - now.start);
+        std::this_thread::sleep_for(std::min(wait, longest_sleep));
+        if (wait > longest_sleep) {
+            return 0;
+        }
+        copy_ports(input_items, output_items, count * d_size, d_stream);
+        d_pace.with([&](pace& later) { later.passed += count; });
+        return count;
+    }
+
+private:
+    struct pace {
+        double rate;
+        unsigned most_items;
+        clock::time_point start;
+        uint64_t passed;
+    };
+
+    void on_start() override { set_sample_rate(sample_rate()); }
+
+    //! Takes the rate of the first item, and returns how many items have that rate.
+    int follow_rate_tags(int items)
+    {
+        get_tags_in_window(d_tags, 0, 0, items, d_rate_key);
+        double rate = sample_rate();
+        for (const tag_t& tag : d_tags) {
+            if (tag.offset == nitems_read(0)) {
+                rate = pmt::to_double(tag.value);
+            } else {
+                items = std::min(items, static_cast<int>(tag.offset - nitems_read(0)));
+            }
+        }
+        if (!d_tags.empty() && rate != sample_rate()) {
+            set_sample_rate(rate);
+        }
+        return items;
+    }
+
+    const size_t d_size;
+    const bool d_ignore_tags;
+    const pmt::pmt_t d_rate_key = pmt::mp("rx_rate");
+    guarded<pace> d_pace;
+    std::vector<tag_t> d_tags;
+};
+
+} // namespace
+
+throttle::sptr throttle::make(size_t itemsize,
+                              double samples_per_sec,
+                              bool ignore_tags,
+                              unsigned maximum_items_per_chunk)
+{
+    return gnuradio::make_block_sptr<throttle_impl>(item_size("itemsize", itemsize),
+                                                    samples_per_sec,
+                                                    ignore_tags,
+                                                    maximum_items_per_chunk);
+}
+
+} // namespace gr::cuda

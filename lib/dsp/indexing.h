@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <cstdint>
+
+// Kernels count in 32 bits: a call makes fewer than 2^31 values.
+namespace gr::cuda::dsp {
+
+template <class Integer>
+__host__ __device__ constexpr Integer divide_up(Integer count, Integer step)
+{
+    return count / step + (count % step != 0 ? 1 : 0);
+}
+
+//! The least n for which 2^n is at least \p count.
+constexpr unsigned bits_for(uint64_t count)
+{
+    unsigned bits = 0;
+    while (uint64_t{ 1 } << bits < count) {
+        ++bits;
+    }
+    return bits;
+}
+
+//! Divides by a number from 1 to 2^31 with a multiplication (Granlund and Montgomery).
+class divider
+{
+public:
+    struct result {
+        unsigned quotient;
+        unsigned remainder;
+    };
+
+    explicit divider(unsigned divisor)
+        : d_divisor(divisor),
+          d_shift(bits_for(divisor)),
+          d_factor((((uint64_t{ 1 } << d_shift) - divisor) << 32) / divisor + 1)
+    {
+    }
+
+    __host__ __device__ unsigned value() const { return d_divisor; }
+
+    __host__ __device__ result divide(unsigned number) const
+    {
+        const auto quotient = static_cast<unsigned>(
+            ((uint64_t{ number } * d_factor >> 32) + number) >> d_shift);
+        return { quotient, number - quotient * d_divisor };
+    }
+
+private:
+    unsigned d_divisor;
+    unsigned d_shift;
+    unsigned d_factor;
+};
+
+//! A block's pointers, one for each port.
+template <class Void>
+struct port_list {
+    Void* const* pointers;
+    size_t count;
+};
+
+using input_list = port_list<const void>;
+using output_list = port_list<void>;
+
+//! The items that a filter may read. Those outside [0, count) are taken to be 0.
+template <class T>
+struct filter_input {
+    const T* items;
+    unsigned count;
+    int start; //!< where the first output's window begins; may be negative
+
+    //! Value \p channel of the \p item'th item from the start.
+    __host__ __device__ T at(int item, unsigned channels, unsigned channel) const
+    {
+        const auto index = static_cast<unsigned>(start + item);
+        return index < count ? items[index * channels + channel] : T{};
+    }
+};
+
+} // namespace gr::cuda::dsp

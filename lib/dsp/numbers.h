@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+
+// Arithmetic on sample values, for both backends. Integers wrap.
+namespace gr::cuda::dsp {
+
+template <class T>
+__host__ __device__ T plus(T a, T b)
+{
+    if constexpr (std::is_integral_v<T>) {
+        return static_cast<T>(static_cast<uint32_t>(a) + static_cast<uint32_t>(b));
+    } else if constexpr (std::is_floating_point_v<T>) {
+        return a + b;
+    } else {
+        return { a.x + b.x, a.y + b.y };
+    }
+}
+
+template <class T>
+__host__ __device__ T minus(T a, T b)
+{
+    if constexpr (std::is_integral_v<T>) {
+        return static_cast<T>(static_cast<uint32_t>(a) - static_cast<uint32_t>(b));
+    } else if constexpr (std::is_floating_point_v<T>) {
+        return a - b;
+    } else {
+        return { a.x - b.x, a.y - b.y };
+    }
+}
+
+//! \p b is of \p a's type, or real.
+template <class T, class Factor>
+__host__ __device__ T times(T a, Factor b)
+{
+    if constexpr (std::is_integral_v<T>) {
+        return static_cast<T>(static_cast<uint32_t>(a) * static_cast<uint32_t>(b));
+    } else if constexpr (std::is_floating_point_v<T>) {
+        return a * b;
+    } else if constexpr (std::is_floating_point_v<Factor>) {
+        return { a.x * b, a.y * b };
+    } else {
+        return { a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x };
+    }
+}
+
+//! sum + a * b, in the order that fuses every product.
+template <class T, class Factor>
+__host__ __device__ T add_product(T sum, T a, Factor b)
+{
+    if constexpr (std::is_class_v<Factor>) {
+        return { sum.x + a.x * b.x - a.y * b.y, sum.y + a.x * b.y + a.y * b.x };
+    } else {
+        return plus(sum, times(a, b));
+    }
+}
+
+__host__ __device__ inline float2 conjugate(float2 z) { return { z.x, -z.y }; }
+__host__ __device__ inline float power_of(float2 z) { return z.x * z.x + z.y * z.y; }
+
+//! In (-π, π], and 0 for 0: adding 0 takes the sign off a negative zero.
+__host__ __device__ inline float angle_of(float2 z)
+{
+    return atan2f(z.y + 0.0F, z.x + 0.0F);
+}
+
+//! An integer divided by 0 gives 0.
+template <class T>
+__host__ __device__ T over(T a, T b)
+{
+    if constexpr (std::is_integral_v<T>) {
+        return b == 0 ? T{} : b == -1 ? minus(T{}, a) : static_cast<T>(a / b);
+    } else if constexpr (std::is_floating_point_v<T>) {
+        return a / b;
+    } else {
+        const float2 product = times(a, conjugate(b));
+        return { product.x / power_of(b), product.y / power_of(b) };
+    }
+}
+
+//! log10, with a finite floor for 0 and below.
+__host__ __device__ inline float floored_log10(float x)
+{
+    constexpr float least_normal = 0x1p-126F;
+    return log10f(x < least_normal ? least_normal : x);
+}
+
+template <class Integer>
+constexpr Integer least_of = std::numeric_limits<Integer>::min();
+template <class Integer>
+constexpr Integer most_of = std::numeric_limits<Integer>::max();
+
+//! The nearest integer, with ties to even, within the type's range. NaN gives 0.
+template <class Integer>
+__host__ __device__ Integer saturated(float x)
+{
+    constexpr Integer least = least_of<Integer>;
+    constexpr Integer most = most_of<Integer>;
+#ifdef __CUDA_ARCH__
+    return static_cast<Integer>(min(max(__float2int_rn(x), int{ least }), int{ most }));
+#else
+    return std::isnan(x)                    ? Integer{}
+           : x <= static_cast<float>(least) ? least
+           : x >= static_cast<float>(most)  ? most
+                                            : static_cast<Integer>(rintf(x));
+#endif
+}
+
+//! Rounds towards 0, as a cast does, and saturates.
+template <class T>
+__host__ __device__ T truncated(float x)
+{
+    if constexpr (std::is_integral_v<T>) {
+        return saturated<T>(truncf(x));
+    } else {
+        return x;
+    }
+}
+
+//! The type in which many values of type \p T are summed.
+template <class T>
+using wide = std::conditional_t<std::is_class_v<T>, double2, double>;
+
+template <class T>
+__host__ __device__ wide<T> widened(T value)
+{
+    if constexpr (std::is_class_v<T>) {
+        return { value.x, value.y };
+    } else {
+        return value;
+    }
+}
+
+template <class T>
+__host__ __device__ T narrowed(wide<T> value)
+{
+    if constexpr (std::is_class_v<T>) {
+        return { static_cast<float>(value.x), static_cast<float>(value.y) };
+    } else if constexpr (std::is_integral_v<T>) {
+        return static_cast<T>(static_cast<int64_t>(value));
+    } else {
+        return static_cast<T>(value);
+    }
+}
+
+} // namespace gr::cuda::dsp
