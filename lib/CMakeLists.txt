@@ -38,6 +38,7 @@ add_library(gnuradio-cuda SHARED
     buffer/event_log.cc
     buffer/patience.cc
     buffer/ring_plan.cc
+    buffer/side_streams.cc
     buffer/starvation.cc
     buffer/stock_sizing.cc
     buffer/traffic.cc

@@ -72,7 +72,7 @@ public:
             within("the length of k", k.size(), held.size(), held.size());
             auto table = device_table(to_device(k));
             this->d_op.with([&](op& now) {
-                this->synchronize_stream();
+                finish_independent_calls();
                 std::swap(d_table, table);
                 now.k = d_table.data();
             });

@@ -57,6 +57,7 @@ int filter_cursor::least_input() const
 int filter_cursor::outputs(int room, int available, unsigned past)
 {
     if (d_input.is_new(d_owner)) {
+        d_phase = 0;
         d_unconsumed = 0;
         hold(d_start == filter_start::on_items ? past : d_newest);
     }

@@ -5,6 +5,7 @@
 #include "blocks/filter_cursor.h"
 #include "blocks/general_block.h"
 #include "blocks/guarded.h"
+#include "blocks/independent_call.h"
 #include "blocks/values.h"
 #include "dsp/fir.h"
 
@@ -35,7 +36,7 @@ public:
     {
         filter next = filter_of(taps);
         d_filter.with([&](filter& running) {
-            this->synchronize_stream();
+            finish_independent_calls();
             std::swap(running, next);
         });
     }
@@ -105,7 +106,8 @@ private:
                                         static_cast<unsigned>(count),
                                         d_cursor.phase() };
             prepare(call, now.past);
-            now.engine->run(call, this->d_stream);
+            const size_t bytes = call.in.count * sizeof(In) + count * sizeof(Out);
+            now.engine->run(call, stream_for_independent_call(bytes * d_shape.channels));
             d_cursor.advance(count, now.past);
             return count;
         });

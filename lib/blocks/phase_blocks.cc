@@ -3,6 +3,7 @@
 #include <gnuradio/cuda/rotator_cc.h>
 
 #include "blocks/arguments.h"
+#include "blocks/independent_call.h"
 #include "blocks/messages.h"
 #include "blocks/values.h"
 #include "dsp/arithmetic.h"
@@ -45,7 +46,11 @@ public:
             static_cast<int>(std::min<uint64_t>(noutput_items, apply_due_updates()));
         const dsp::rotation turn{ { d_phase, d_step } };
         dsp::pointwise<dsp::rotation>::apply(
-            turn, list_of(input_items), list_of(output_items), count, d_stream);
+            turn,
+            list_of(input_items),
+            list_of(output_items),
+            count,
+            stream_for_independent_call(2 * sizeof(gr_complex) * count));
         d_phase = turn.ramp.at(count);
         return count;
     }
@@ -101,11 +106,12 @@ public:
     {
         const int count = indexable(noutput_items, d_channels * sizeof(float));
         const auto* before = static_cast<const float2*>(input_items[0]);
-        dsp::transform(dsp::phase_step{ d_gain, before },
-                       before + d_channels,
-                       static_cast<float*>(output_items[0]),
-                       count * d_channels,
-                       d_stream);
+        dsp::transform(
+            dsp::phase_step{ d_gain, before },
+            before + d_channels,
+            static_cast<float*>(output_items[0]),
+            count * d_channels,
+            stream_for_independent_call(3 * sizeof(float) * count * d_channels));
         return count;
     }
 

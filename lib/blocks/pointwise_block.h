@@ -2,6 +2,7 @@
 #pragma once
 
 #include "blocks/guarded.h"
+#include "blocks/independent_call.h"
 #include "blocks/values.h"
 #include "buffer/ports.h"
 #include "dsp/pointwise.h"
@@ -48,12 +49,15 @@ public:
     {
         const int items =
             indexable(noutput_items / d_items_per_value, d_vlen * sizeof(output));
+        const size_t value_bytes =
+            input_items.size() * sizeof(input) + output_items.size() * sizeof(output);
         d_op.with([&](const Op& op) {
-            dsp::pointwise<Op>::apply(op,
-                                      list_of(input_items),
-                                      list_of(output_items),
-                                      items * d_vlen,
-                                      this->d_stream);
+            dsp::pointwise<Op>::apply(
+                op,
+                list_of(input_items),
+                list_of(output_items),
+                items * d_vlen,
+                stream_for_independent_call(items * d_vlen * value_bytes));
         });
         return items * d_items_per_value;
     }

@@ -80,7 +80,12 @@ bool device_block<Stock>::stop()
             }
         }
     };
-    attempt([this] { synchronize_stream(); });
+    attempt([&] {
+        if (thread != nullptr) {
+            thread->finish_stream();
+        }
+        synchronize_stream();
+    });
     if (std::exchange(d_started, false)) {
         attempt([this] { on_stop(); });
     }

@@ -141,6 +141,7 @@ void block_thread::close_call(cudaStream_t stream)
     d_call_open = false;
     active_backend().check_launches();
     use_stream(stream);
+    d_finishing_stream = d_sides ? d_sides->close_call(stream) : stream;
 }
 
 void block_thread::use_stream(cudaStream_t stream)
@@ -149,11 +150,20 @@ void block_thread::use_stream(cudaStream_t stream)
         tail().record(*d_stream);
         tail().hold(stream);
     }
+    d_finishing_stream = d_sides ? d_finishing_stream : stream;
     d_stream = stream;
+}
+
+cudaStream_t block_thread::overlapping_stream()
+{
+    return (d_sides ? *d_sides : d_sides.emplace()).fork(*d_stream);
 }
 
 void block_thread::finish_stream()
 {
+    if (d_sides) {
+        d_sides->rejoin(*d_stream);
+    }
     if (d_stream) {
         tail().finish(*d_stream);
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "buffer/position.h"
-#include "runtime/event.h"
+#include "buffer/side_streams.h"
 
 #include <gnuradio/block.h>
 
@@ -35,7 +35,14 @@ public:
     gr::block& owner() const { return *d_owner; }
     block_detail& detail() const { return *d_detail; }
     const std::string& name() const { return d_name; }
+
+    //! Where the block's waits go, and where its work so far is over.
     lane stream() const { return d_stream; }
+    lane finishing_stream() const { return d_finishing_stream; }
+
+    //! For all the work of this call, which then need not wait for that of the last.
+    //! The block must return what it produces: produce() would publish it too early.
+    cudaStream_t overlapping_stream();
 
     //! The block's GPU work follows on \p stream, behind all that it has queued so far.
     void use_stream(cudaStream_t stream);
@@ -90,6 +97,8 @@ private:
     std::string d_name;
     std::string d_blamed;
     lane d_stream;
+    lane d_finishing_stream;
+    std::optional<side_streams> d_sides;
     std::optional<event> d_tail;
     std::vector<std::pair<const void*, std::function<void()>>> d_exit_actions;
     bool d_idle;

@@ -82,7 +82,8 @@ INSTANTIATE_TEST_SUITE_P(each_style,
                          ::testing::Values(style::base,
                                            style::helper,
                                            style::two_streams,
-                                           style::unsynchronised),
+                                           style::unsynchronised,
+                                           style::overlapping),
                          ::testing::PrintToStringParamName());
 
 } // namespace

@@ -76,7 +76,7 @@ private:
                              style::cpu,
                              style::base,
                              style::base,
-                             style::base,
+                             style::overlapping,
                              style::helper,
                              style::two_streams,
                              style::unsynchronised });

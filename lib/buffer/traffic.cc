@@ -142,7 +142,7 @@ void traffic::publish(int items, block_thread& writer)
         writer.finish_stream();
         wake_readers_early(writer);
     }
-    d_edge.after_write(written(), written() + items, writer.stream());
+    d_edge.after_write(written(), written() + items, writer.finishing_stream());
     d_progress.queued = written() + items;
     d_progress.in_call = false;
 }
@@ -203,7 +203,7 @@ bool traffic::release(port& reader, block_thread& thread)
     if (reader.ordering->where() == side::host) {
         thread.finish_stream();
     }
-    d_edge.after_read(*reader.ordering, end, thread.stream());
+    d_edge.after_read(*reader.ordering, end, thread.finishing_stream());
     reader.released = end;
     reader.released_index = index;
     return true;

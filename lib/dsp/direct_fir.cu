@@ -62,6 +62,7 @@ struct tiling {
     unsigned slices;  //!< of those branches
     unsigned row;     //!< the samples of a branch
     unsigned pitch;
+    divider columns{ 1 }; //!< that the threads load side by side
 
     __host__ __device__ unsigned periods() const { return stretches * warp_periods; }
     __host__ __device__ unsigned sum_pitch() const { return periods() + 3; }
@@ -83,7 +84,7 @@ unsigned even_share(unsigned count, unsigned most)
 
 tiling tiling_for(const fir_shape& shape, unsigned per_branch, size_t sample_size)
 {
-    constexpr unsigned least_warps = 4;
+    constexpr unsigned least_warps = 2;
     constexpr unsigned filters_per_warp = 2;
     const unsigned banks = 128 / sample_size;
     const unsigned phases = even_share(shape.interpolation, 8);
@@ -95,8 +96,8 @@ tiling tiling_for(const fir_shape& shape, unsigned per_branch, size_t sample_siz
         // Neighbouring samples go to different rows, and should meet different banks.
         const unsigned skew = divide_up(banks, branches) % banks;
         const unsigned pitch = divide_up(row - skew, banks) * banks + skew;
-        const tiling tile{ stretches, divider(phases), divider(branches), slices, row,
-                           pitch };
+        tiling tile{ stretches, divider(phases), divider(branches), slices, row, pitch };
+        tile.columns = divider(tile.threads() / branches);
         if (tile.cells() * sample_size <= most_shared_bytes) {
             return tile;
         }
@@ -111,28 +112,26 @@ __device__ __forceinline__ void load_branches(Sample* cells,
                                               unsigned decimation)
 {
     constexpr int loads_in_flight = 10;
-    const auto [first_column, branch] = tile.branches.divide(threadIdx.x);
-    const unsigned columns = tile.branches.divide(blockDim.x).quotient;
-    if (first_column >= columns) {
-        return;
-    }
-    cells += branch * tile.pitch;
-    fir_call<Sample> part = call; // so that the last round reads nothing beyond the tile
-    const int tile_end = call.in.start + first_item + tile.row * decimation;
-    part.in.count = min(call.in.count, static_cast<unsigned>(max(tile_end, 0)));
-    for (unsigned column = first_column; column < tile.row;
-         column += loads_in_flight * columns) {
-        Sample values[loads_in_flight];
-        read_items(values,
-                   part,
-                   first_item + column * decimation + branch,
-                   columns * decimation);
+    const auto [column, branch] = tile.branches.divide(threadIdx.x);
+    const int columns = tile.columns.value();
+    item_comb comb{ static_cast<int>(first_item + column * decimation + branch),
+                    static_cast<int>(columns * decimation) };
+    cells += branch * tile.pitch + column;
+    int left = static_cast<int>(column) < columns
+                   ? tile.columns.divide(tile.row - column + columns - 1).quotient
+                   : 0;
+    for (; left > 0; left -= loads_in_flight) {
+        comb.count = min(left, loads_in_flight);
+        Sample values[loads_in_flight]{};
+        read_items(values, call, comb);
 #pragma unroll
         for (int index = 0; index < loads_in_flight; ++index) {
-            if (column + index * columns < tile.row) {
-                cells[column + index * columns] = values[index];
+            if (index < left) {
+                cells[index * columns] = values[index];
             }
         }
+        comb.first += loads_in_flight * comb.step;
+        cells += loads_in_flight * columns;
     }
 }
 

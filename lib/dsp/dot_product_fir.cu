@@ -30,7 +30,10 @@ struct dot_product {
     __host__ __device__ partial term(const place& at, unsigned tap) const
     {
         Sample value[1];
-        read_items(value, call, at.first_item + tap, 0, shape.channels, at.channel);
+        read_items(
+            value,
+            call,
+            { static_cast<int>(at.first_item + tap), 0, 1, shape.channels, at.channel });
         return times(value[0], at.taps[tap]);
     }
     __host__ __device__ partial merge(partial a, partial b) const { return plus(a, b); }

@@ -72,7 +72,8 @@ private:
         std::vector<Sample> samples(window_of(call.outputs - 1) + d_rows.length);
         for (size_t item = 0; item < samples.size(); ++item) {
             Sample value[1];
-            read_items(value, call, static_cast<int>(item), 0, shape.channels, channel);
+            read_items(
+                value, call, { static_cast<int>(item), 0, 1, shape.channels, channel });
             samples[item] = value[0];
         }
         for (unsigned output = 0; output < call.outputs; ++output) {

@@ -6,60 +6,76 @@
 
 namespace gr::cuda::dsp {
 
-template <class Stored, int Count, class Sample>
-__host__ __device__ inline void read_as(Sample (&values)[Count],
-                                        const filter_input<Sample>& in,
-                                        int first,
-                                        int step,
-                                        unsigned channels,
-                                        unsigned channel)
+//! Up to \p count items, \p step apart from \p first on, of one channel.
+struct item_comb {
+    int first;
+    int step = 0;
+    int count = 1;
+    unsigned channels = 1;
+    unsigned channel = 0;
+};
+
+template <class Stored, int Most, class Sample>
+__host__ __device__ inline void
+read_as(Sample (&values)[Most], const filter_input<Sample>& in, const item_comb& comb)
 {
     const filter_input<Stored> stored{ reinterpret_cast<const Stored*>(in.items),
                                        in.count,
                                        in.start };
-    GR_CUDA_UNROLL
-    for (int index = 0; index < Count; ++index) {
-        const Stored value = stored.at(first + index * step, channels, channel);
+    const auto converted = [](Stored value) -> Sample {
         if constexpr (std::is_same_v<Stored, Sample>) {
-            values[index] = value;
+            return value;
         } else {
-            values[index] = { static_cast<float>(value), 0 };
+            return { static_cast<float>(value), 0 };
+        }
+    };
+    const int first = in.start + comb.first;
+    if (first >= 0 &&
+        static_cast<unsigned>(first + (comb.count - 1) * comb.step) < in.count) {
+        const Stored* items = stored.items + (first * comb.channels + comb.channel);
+        GR_CUDA_UNROLL
+        for (int index = 0; index < Most; ++index) {
+            if (index < comb.count) {
+                values[index] = converted(items[index * comb.step * comb.channels]);
+            }
+        }
+    } else { // checking each index costs as much as a short filter does
+        GR_CUDA_UNROLL
+        for (int index = 0; index < Most; ++index) {
+            values[index] = converted(
+                stored.at(comb.first + index * comb.step, comb.channels, comb.channel));
         }
     }
 }
 
-//! Reads the items \p step apart from \p first on, mixed if the call asks for it.
-template <int Count, class Sample>
-__host__ __device__ inline void read_items(Sample (&values)[Count],
-                                           const fir_call<Sample>& call,
-                                           int first,
-                                           int step,
-                                           unsigned channels = 1,
-                                           unsigned channel = 0)
+//! Reads the first of \p values, mixed if the call asks for it.
+template <int Most, class Sample>
+__host__ __device__ inline void
+read_items(Sample (&values)[Most], const fir_call<Sample>& call, const item_comb& comb)
 {
     if constexpr (std::is_class_v<Sample>) {
+        if (call.mix == mixing::of_float) {
+            read_as<float>(values, call.in, comb);
+        } else if (call.mix == mixing::of_short) {
+            read_as<int16_t>(values, call.in, comb);
+        } else {
+            read_as<float2>(values, call.in, comb);
+        }
         if (call.mix != mixing::none) {
-            if (call.mix == mixing::of_complex) {
-                read_as<float2>(values, call.in, first, step, 1, 0);
-            } else if (call.mix == mixing::of_float) {
-                read_as<float>(values, call.in, first, step, 1, 0);
-            } else {
-                read_as<int16_t>(values, call.in, first, step, 1, 0);
-            }
             constexpr int most_products = 10; // between exact phasors
-            const float2 turn = phasor(call.mixer.step * step);
+            const float2 turn = phasor(call.mixer.step * comb.step);
             float2 mixer{};
             GR_CUDA_UNROLL
-            for (int index = 0; index < Count; ++index) {
-                mixer = index % most_products == 0
-                            ? phasor(call.mixer.at(call.in.start + first + index * step))
-                            : times(mixer, turn);
+            for (int index = 0; index < Most; ++index) {
+                const int item = call.in.start + comb.first + index * comb.step;
+                mixer = index % most_products == 0 ? phasor(call.mixer.at(item))
+                                                   : times(mixer, turn);
                 values[index] = times(values[index], mixer);
             }
-            return;
         }
+    } else {
+        read_as<float>(values, call.in, comb);
     }
-    read_as<Sample>(values, call.in, first, step, channels, channel);
 }
 
 } // namespace gr::cuda::dsp

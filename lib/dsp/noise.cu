@@ -37,7 +37,8 @@ __host__ __device__ float impulse(uint32_t bits)
 template <class T>
 struct write_four_values {
     noise source;
-    uint64_t first;
+    uint64_t first_counter;
+    unsigned skipped; //!< of its values
     T* out;
     size_t count;
 
@@ -63,7 +64,7 @@ struct write_four_values {
 
     __host__ __device__ void operator()(size_t index) const
     {
-        const uint64_t counter = first / 4 + index;
+        const uint64_t counter = first_counter + index;
         const uint4 bits =
             curand_Philox4x32_10({ static_cast<uint32_t>(counter),
                                    static_cast<uint32_t>(counter >> 32),
@@ -78,7 +79,7 @@ struct write_four_values {
                             truncated<T>(high.x),
                             truncated<T>(high.y) } };
 
-        const size_t slot = 4 * index - first % 4; // wraps before the start
+        const size_t slot = 4 * index - skipped; // wraps before the start
         if (slot < count && slot + 3 < count &&
             reinterpret_cast<uintptr_t>(out + slot) % sizeof(four) == 0) {
             *reinterpret_cast<four*>(out + slot) = drawn;
@@ -99,11 +100,17 @@ template <class T>
 void generate(
     const noise& source, uint64_t first, T* out, size_t count, cudaStream_t stream)
 {
-    for_each_index(write_four_values<T>{ source, first, out, count },
-                   (first % 4 + count + 3) / 4,
-                   stream);
+    using value = std::conditional_t<std::is_class_v<T>, float, T>;
+    constexpr unsigned parts = std::is_class_v<T> ? 2 : 1;
+    const write_four_values<value> body{ source,
+                                         first / (4 / parts),
+                                         static_cast<unsigned>(first * parts % 4),
+                                         reinterpret_cast<value*>(out),
+                                         count * parts };
+    for_each_index(body, (body.skipped + body.count + 3) / 4, stream);
 }
 
+template void generate(const noise&, uint64_t, float2*, size_t, cudaStream_t);
 template void generate(const noise&, uint64_t, float*, size_t, cudaStream_t);
 template void generate(const noise&, uint64_t, int16_t*, size_t, cudaStream_t);
 template void generate(const noise&, uint64_t, int32_t*, size_t, cudaStream_t);

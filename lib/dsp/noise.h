@@ -20,16 +20,9 @@ struct noise {
     uint64_t seed;
 };
 
-//! Queues values \p first to \p first + \p count, of float, int16_t or int32_t.
+//! Queues samples \p first to \p first + \p count. A complex sample is two values.
 template <class T>
 void generate(
     const noise& source, uint64_t first, T* out, size_t count, cudaStream_t stream);
-
-//! A complex sample is two values.
-inline void generate(
-    const noise& source, uint64_t first, float2* out, size_t count, cudaStream_t stream)
-{
-    generate(source, 2 * first, reinterpret_cast<float*>(out), 2 * count, stream);
-}
 
 } // namespace gr::cuda::dsp

@@ -25,7 +25,7 @@ struct segmenting {
 
     double cost() const
     {
-        const double per_point = size == 4096 ? 70 : 95;
+        const double per_point = size == 4096 ? 50 : 55;
         return per_point * (parts + 1) * size / step;
     }
 };
@@ -59,20 +59,24 @@ __global__ void __launch_bounds__(block_fft<Size>::threads, ManyParts ? 1 : 1638
 
     fft_points sums{};
     for (unsigned part = 0; part < (ManyParts ? job.cut.parts : 1); ++part) {
-        const int item = first + part * job.cut.part_taps;
+        item_comb comb{ static_cast<int>(first + part * job.cut.part_taps),
+                        fft::threads,
+                        points_per_thread,
+                        channels,
+                        channel };
         fft_points points;
         if constexpr (is_real) {
             float reals[points_per_thread];
             float imags[points_per_thread];
-            read_items(reals, job.call, item, fft::threads, channels, channel);
-            read_items(
-                imags, job.call, item + job.cut.step, fft::threads, channels, channel);
+            read_items(reals, job.call, comb);
+            comb.first += job.cut.step;
+            read_items(imags, job.call, comb);
 #pragma unroll
             for (int k = 0; k < points_per_thread; ++k) {
                 points[k] = { reals[k], imags[k] };
             }
         } else {
-            read_items(points, job.call, item, fft::threads, channels, channel);
+            read_items(points, job.call, comb);
         }
         fft::forward(points);
         const float2* spectrum = job.spectra + part * Size + fft::index_of(0);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "testing/mixer.h"
 
+#include "buffer/block_thread.h"
 #include "runtime/stream.h"
 #include "testing/graph.h"
 #include "testing/kernels.h"
@@ -39,7 +40,8 @@ protected:
     int run(int items,
             const gr_vector_const_void_star& in,
             const gr_vector_void_star& out,
-            cudaStream_t stream)
+            cudaStream_t stream,
+            bool may_stall = true)
     {
         const int consumed = items / d_spec.interpolation * d_spec.decimation;
         const bool consume_first = d_spec.consumes_first && stream != nullptr;
@@ -49,7 +51,7 @@ protected:
         if (stream == nullptr) {
             std::this_thread::sleep_for(
                 std::chrono::microseconds(d_spec.stall_microseconds));
-        } else if (d_spec.stall_microseconds > 0) {
+        } else if (may_stall && d_spec.stall_microseconds > 0) {
             queue_stall(d_spec.stall_microseconds, stream);
         }
         for (size_t port = 0; port < out.size(); ++port) {
@@ -102,8 +104,17 @@ public:
                     gr_vector_const_void_star& in,
                     gr_vector_void_star& out) override
     {
-        return run(items, in, out, d_stream);
+        if (d_spec.kind == style::base) {
+            return run(items, in, out, d_stream);
+        }
+        // A quick call follows a slow one, and now and then one keeps to its own stream.
+        cudaStream_t chosen =
+            ++d_calls % 5 == 0 ? d_stream : block_thread::current()->overlapping_stream();
+        return run(items, in, out, chosen, d_calls % 2 == 0);
     }
+
+private:
+    unsigned d_calls = 0;
 };
 
 class mixed_in_mixer final : public mixer<gr::block>, public cuda_block
@@ -140,6 +151,7 @@ block_sptr make_mixer(const mixer_spec& spec)
     case style::cpu:
         return gnuradio::make_block_sptr<cpu_mixer>(spec, host_ports);
     case style::base:
+    case style::overlapping:
         return gnuradio::make_block_sptr<based_mixer>(spec, host_ports);
     default:
         return gnuradio::make_block_sptr<mixed_in_mixer>(spec, device_ports);
@@ -148,9 +160,8 @@ block_sptr make_mixer(const mixer_spec& spec)
 
 std::ostream& operator<<(std::ostream& out, style kind)
 {
-    constexpr std::array names{
-        "cpu", "base", "helper", "two_streams", "unsynchronised"
-    };
+    constexpr std::array names{ "cpu",         "base",           "helper",
+                                "two_streams", "unsynchronised", "overlapping" };
     return out << names.at(static_cast<size_t>(kind));
 }
 

@@ -8,10 +8,11 @@ namespace gr::cuda::testing {
 //! The ways to write a block.
 enum class style {
     cpu,
-    base,          //!< on gr::cuda::block
-    helper,        //!< with wait_for_work() and mark_work_done()
-    two_streams,   //!< likewise, on each of two streams in turn
-    unsynchronised //!< on a stream that it tells nobody about
+    base,           //!< on gr::cuda::block
+    helper,         //!< with wait_for_work() and mark_work_done()
+    two_streams,    //!< likewise, on each of two streams in turn
+    unsynchronised, //!< on a stream that it tells nobody about
+    overlapping,    //!< on our base, with calls on side streams
 };
 
 //! With weight 0 and no change of rate, a mixer returns its oldest item. See `mix`.

@@ -62,3 +62,9 @@ def run(tmp_path):
 def displays():
     if not hasattr(cuda, "pi_sink"):
         pytest.skip("built without the displays")
+
+
+def pytest_collection_modifyitems(items):
+    """GR_CUDA_SHARD=2/4 keeps the third of every four tests."""
+    index, count = map(int, os.environ.get("GR_CUDA_SHARD", "0/1").split("/"))
+    items[:] = items[index::count]

@@ -5,8 +5,8 @@ import formulas
 import numpy as np
 import pytest
 from cases import taps_of
-from gnuradio import analog, blocks, cuda, filter
-from streams import assert_close, first_of, flow, in_line, random_values, through
+from gnuradio import analog, blocks, cuda, filter, gr
+from streams import Collector, assert_close, first_of, flow, in_line, random_values, through
 
 
 def unit_tone(rate, frequency):
@@ -164,3 +164,31 @@ def test_more_ports_than_one_launch_takes(name):
             [each.values for each in flow(cuda.vector_to_streams(4, 40), [table], "f" * 40)], 1
         )
     assert np.array_equal(actual.ravel(), table.ravel())
+
+
+def test_large_calls_that_overlap_give_what_small_ones_give():
+    is_gpu = cuda.backend() == "cuda"
+    vlen, vectors = 2**16, 5000 if is_gpu else 60
+    source, difference, worst = cuda.head(8, vlen * vectors), cuda.sub_ff(), Collector(4)
+    graph = gr.top_block()
+    graph.connect(cuda.noise_source_c(analog.GR_UNIFORM, 1, 1), source)
+    for port in range(2):
+        chain = [
+            cuda.multiply_const_cc(2j),
+            cuda.rotator_cc(0.1),
+            cuda.fir_filter_ccf(1, taps_of(9)),
+            cuda.complex_to_mag(),
+        ]
+        for block in chain if port else []:
+            block.set_max_noutput_items(500_001 if is_gpu else 10_001)
+        graph.connect(source, *chain, (difference, port))
+    graph.connect(
+        difference,
+        cuda.float_to_complex(),
+        cuda.complex_to_mag(),
+        cuda.stream_to_vector(4, vlen),
+        cuda.max_ff(vlen),
+        worst,
+    )
+    graph.run()
+    assert worst.values("f").tolist() == [0] * vectors

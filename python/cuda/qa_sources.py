@@ -166,4 +166,4 @@ def test_a_throttle_takes_its_rate_from_tags_and_a_slow_one_stops():
     wait_until(lambda: sink.count == 1000 and throttle.sample_rate() == 1e-3)
     graph.stop()
     graph.wait()
-    assert_close(np.frombuffer(b"".join(sink.pieces), np.float32), np.arange(1000), 0)
+    assert_close(sink.values("f"), np.arange(1000), 0)

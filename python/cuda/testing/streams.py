@@ -75,6 +75,9 @@ class Collector(gr.sync_block):
         self.count += len(inputs[0])
         return len(inputs[0])
 
+    def values(self, letter):
+        return np.frombuffer(b"".join(self.pieces), KINDS[letter])
+
 
 @dataclass
 class Output:
@@ -121,7 +124,7 @@ def flow(block, inputs, letters, pieces=None, tag_every=0, first=None, changes=(
         graph.wait()
     cuda.check_errors()
     return [
-        Output(np.frombuffer(b"".join(sink.pieces), KINDS[letter]), sink.count, sorted(sink.tags))
+        Output(sink.values(letter), sink.count, sorted(sink.tags))
         for sink, letter in zip(sinks, letters, strict=True)
     ]
 
