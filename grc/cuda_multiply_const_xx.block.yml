@@ -7,13 +7,14 @@ parameters:
 -   id: type
     label: Type
     dtype: enum
-    options: [complex]
+    options: [complex, float, int, short]
     option_attributes:
-        fcn: [cc]
+        fcn: [cc, ff, ii, ss]
+        const_type: [complex, real, int, int]
     hide: part
 -   id: const
     label: Constant
-    dtype: ${ type }
+    dtype: ${ type.const_type }
     default: '1'
 -   id: vlen
     label: Vector Length

@@ -7,16 +7,16 @@ parameters:
 -   id: type
     label: Type
     dtype: enum
-    options: [complex]
+    options: [complex, float, int, short]
     option_attributes:
-        fcn: [c]
+        fcn: [c, f, i, s]
     hide: part
 -   id: noise_type
     label: Noise Type
     dtype: raw
     default: analog.GR_GAUSSIAN
-    options: [analog.GR_UNIFORM, analog.GR_GAUSSIAN]
-    option_labels: [Uniform, Gaussian]
+    options: [analog.GR_UNIFORM, analog.GR_GAUSSIAN, analog.GR_LAPLACIAN, analog.GR_IMPULSE]
+    option_labels: [Uniform, Gaussian, Laplacian, Impulse]
 -   id: amp
     label: Amplitude
     dtype: real
@@ -40,7 +40,7 @@ templates:
     - set_amplitude(${amp})
 
 documentation: |-
-    Noise made on the GPU, scaled as the stock block scales it.
-    A seed gives the same stream on every run; 0 gives a new one each time.
+    Noise made on the GPU, scaled as the stock block scales it. Complex noise is uniform or
+    Gaussian. A seed gives the same stream on every run; 0 gives a new one each time.
 
 file_format: 1

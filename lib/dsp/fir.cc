@@ -4,6 +4,7 @@
 #include "runtime/cpu_backend.h"
 
 #include <volk/volk.h>
+#include <volk/volk_alloc.hh>
 
 namespace gr::cuda::dsp {
 namespace {
@@ -50,12 +51,18 @@ template <class Sample, class Tap>
 class volk_fir final : public fir<Sample>
 {
 public:
-    explicit volk_fir(tap_rows<Tap> rows) : d_rows(std::move(rows)) {}
+    explicit volk_fir(const tap_rows<Tap>& rows)
+        : d_shape(rows.shape), d_length(rows.length)
+    {
+        for (auto row = rows.taps.begin(); row != rows.taps.end(); row += d_length) {
+            d_rows.emplace_back(row, row + d_length);
+        }
+    }
 
     void run(const fir_call<Sample>& call, cudaStream_t stream) const override
     {
         launch_on_cpu(stream, [this, call] {
-            for (unsigned channel = 0; channel < d_rows.shape.channels; ++channel) {
+            for (unsigned channel = 0; channel < d_shape.channels; ++channel) {
                 filter(call, channel);
             }
         });
@@ -64,12 +71,12 @@ public:
 private:
     void filter(const fir_call<Sample>& call, unsigned channel) const
     {
-        const fir_shape& shape = d_rows.shape;
+        const fir_shape& shape = d_shape;
         const auto window_of = [&](unsigned output) {
             return shape.start_of(call.first_phase + output) -
                    shape.start_of(call.first_phase);
         };
-        std::vector<Sample> samples(window_of(call.outputs - 1) + d_rows.length);
+        std::vector<Sample> samples(window_of(call.outputs - 1) + d_length);
         for (size_t item = 0; item < samples.size(); ++item) {
             Sample value[1];
             read_items(
@@ -80,12 +87,14 @@ private:
             const size_t phase = (call.first_phase + output) % shape.interpolation;
             dot(&call.out[output * shape.channels + channel],
                 &samples[window_of(output)],
-                &d_rows.taps[phase * d_rows.length],
-                d_rows.length);
+                d_rows[phase].data(),
+                d_length);
         }
     }
 
-    tap_rows<Tap> d_rows;
+    fir_shape d_shape;
+    unsigned d_length;
+    std::vector<volk::vector<Tap>> d_rows; // VOLK 2.5 faults on taps that are not aligned
 };
 
 // Each form's cost for an input sample, in the direct form's real multiply-adds.

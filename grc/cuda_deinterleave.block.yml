@@ -1,0 +1,51 @@
+id: cuda_deinterleave
+label: CUDA Deinterleave
+category: '[CUDA]/Stream Operators'
+flags: [python]
+
+parameters:
+-   id: type
+    label: Type
+    dtype: enum
+    options: [complex, float, int, short, byte]
+    option_attributes:
+        size: [gr.sizeof_gr_complex, gr.sizeof_float, gr.sizeof_int, gr.sizeof_short, gr.sizeof_char]
+    hide: part
+-   id: num_streams
+    label: Num Streams
+    dtype: int
+    default: '2'
+-   id: blocksize
+    label: Block Size
+    dtype: int
+    default: '1'
+-   id: vlen
+    label: Vector Length
+    dtype: int
+    default: '1'
+    hide: ${ 'part' if vlen == 1 else 'none' }
+
+inputs:
+-   domain: cuda
+    dtype: ${ type }
+    vlen: ${ vlen }
+
+outputs:
+-   domain: cuda
+    dtype: ${ type }
+    vlen: ${ vlen }
+    multiplicity: ${ num_streams }
+
+asserts:
+- ${ num_streams > 0 }
+- ${ blocksize > 0 }
+- ${ vlen > 0 }
+
+templates:
+    imports: from gnuradio import cuda
+    make: cuda.deinterleave(${type.size}*${vlen}, ${blocksize})
+
+documentation: |-
+    Gives a block of items to each output in turn.
+
+file_format: 1

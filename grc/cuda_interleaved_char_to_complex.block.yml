@@ -1,0 +1,41 @@
+id: cuda_interleaved_char_to_complex
+label: CUDA IChar To Complex
+category: '[CUDA]/Type Converters'
+flags: [python]
+
+parameters:
+-   id: scale_factor
+    label: Scale Factor
+    dtype: real
+    default: '1.0'
+-   id: vector_input
+    label: Vector Input
+    dtype: enum
+    default: 'False'
+    options: ['False', 'True']
+    option_labels: ['No', 'Yes']
+    option_attributes:
+        vlen: [1, 2]
+
+inputs:
+-   domain: cuda
+    dtype: byte
+    vlen: ${ vector_input.vlen }
+
+outputs:
+-   domain: cuda
+    dtype: complex
+
+asserts:
+- ${ scale_factor != 0 }
+
+templates:
+    imports: from gnuradio import cuda
+    make: cuda.interleaved_char_to_complex(${vector_input}, ${scale_factor})
+    callbacks:
+    - set_scale_factor(${scale_factor})
+
+documentation: |-
+    Signed I and Q in turn, divided by the scale factor.
+
+file_format: 1
