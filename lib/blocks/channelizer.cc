@@ -40,8 +40,7 @@ public:
           d_hop(hop_for(channels, oversample_rate)),
           d_state({ taps, bank_of(taps), std::nullopt }),
           d_fft(dsp::fft_plan::make(channels, true)),
-          d_cursor(
-              *this, 1, d_hop, d_state.with([](state& now) { return now.bank.past(); }))
+          d_cursor(*this, 1, d_hop, past())
     {
     }
 
@@ -60,6 +59,7 @@ public:
     void set_taps(const std::vector<float>& taps) override
     {
         dsp::filterbank next = bank_of(taps);
+        if_idle([&] { d_cursor.reserve(next.past()); });
         d_state.with([&](state& running) {
             synchronize_stream();
             std::swap(running.bank, next);
@@ -102,6 +102,16 @@ private:
     {
         within("the number of taps", taps.size(), 1, most_taps);
         return { d_channels, d_hop, taps };
+    }
+
+    unsigned past()
+    {
+        return d_state.with([](state& now) { return now.bank.past(); });
+    }
+
+    void begin_run(int leading_zeros) override
+    {
+        d_cursor.begin_run(leading_zeros, past());
     }
 
     int least_input() const override { return d_cursor.least_input(); }

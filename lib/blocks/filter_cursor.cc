@@ -3,6 +3,9 @@
 
 #include "blocks/values.h"
 
+#include <gnuradio/buffer_reader.h>
+#include <gnuradio/cuda/cuda_error.h>
+
 namespace gr::cuda {
 namespace {
 
@@ -26,15 +29,32 @@ filter_cursor::filter_cursor(gr::block& owner,
       d_start(start),
       d_tags(owner)
 {
-    hold(past);
+    reserve(past);
     owner.set_relative_rate(interpolation, decimation);
 }
 
-void filter_cursor::hold(int64_t past)
+void filter_cursor::reserve(unsigned past)
 {
-    d_newest = static_cast<int>(past);
     if (d_start == filter_start::on_zeros) {
-        d_owner.set_history(d_newest + 1);
+        d_owner.set_history(past + 1);
+    }
+}
+
+void filter_cursor::begin_run(int leading_zeros, unsigned past)
+{
+    require_room_for(past);
+    d_newest = d_start == filter_start::on_zeros ? leading_zeros : static_cast<int>(past);
+    d_phase = 0;
+    d_unconsumed = 0;
+}
+
+void filter_cursor::require_room_for(unsigned past) const
+{
+    const int most = d_owner.detail()->input(0)->max_possible_items_available();
+    if (const int64_t needed = past + items_for(1); needed > most) {
+        throw error("it needs " + std::to_string(needed) +
+                    " items at once, and its input holds " + std::to_string(most) +
+                    ". Raise set_min_output_buffer() on the block before it.");
     }
 }
 
@@ -51,24 +71,20 @@ int64_t filter_cursor::items_for(int64_t outputs) const
 
 int filter_cursor::least_input() const
 {
-    return static_cast<int>(d_newest + items_for(1));
+    return static_cast<int>(d_newest + items_for(d_owner.output_multiple()));
 }
 
-int filter_cursor::outputs(int room, int available, unsigned past)
+int filter_cursor::outputs(int room, int available, unsigned past) const
 {
-    if (d_input.is_new(d_owner)) {
-        d_phase = 0;
-        d_unconsumed = 0;
-        hold(d_start == filter_start::on_items ? past : d_newest);
+    if (static_cast<int>(past) > d_newest) {
+        require_room_for(past);
     }
-    if (available < least_input()) {
-        return 0;
-    }
-    const int64_t fresh =
-        std::max<int64_t>(indexable(available - d_newest, d_item_size), items_for(1));
-    return indexable(
+    const int multiple = d_owner.output_multiple();
+    const int64_t fresh = indexable(available - d_newest, d_item_size);
+    const int most = indexable(
         std::min<int64_t>(room, (fresh * d_interpolation - place_of(0)) / d_decimation),
         d_item_size);
+    return std::max(most / multiple, 1) * multiple;
 }
 
 void filter_cursor::advance(int outputs, unsigned past)
@@ -89,7 +105,8 @@ void filter_cursor::advance(int outputs, unsigned past)
 
     const int64_t passed = place_of(outputs) / d_interpolation;
     const int64_t kept = std::clamp<int64_t>(int64_t{ past } - d_newest, 0, passed);
-    hold(d_newest + kept);
+    d_newest += static_cast<int>(kept);
+    reserve(std::max<unsigned>(past, d_newest));
     d_owner.consume_each(static_cast<int>(passed - kept));
     d_unconsumed += kept;
     d_phase = (d_phase + int64_t{ outputs }) % d_interpolation;

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "blocks/input_watch.h"
 #include "blocks/tag_mover.h"
 #include "dsp/indexing.h"
 
@@ -29,8 +28,13 @@ public:
 
     int least_input() const;
 
-    //! Begins a call: how many outputs it can make. Only a start on items may give 0.
-    int outputs(int room, int available, unsigned past);
+    //! Makes the block's history cover \p past items.
+    void reserve(unsigned past);
+
+    void begin_run(int leading_zeros, unsigned past);
+
+    //! How many outputs the next call can make. Throws if the ring cannot hold the past.
+    int outputs(int room, int available, unsigned past) const;
 
     template <class T>
     dsp::filter_input<T> input(const void* items, int outputs, unsigned past) const
@@ -47,7 +51,7 @@ public:
     void advance(int outputs, unsigned past);
 
 private:
-    void hold(int64_t past);
+    void require_room_for(unsigned past) const;
 
     //! Where \p output lies after the newest item, in items times the interpolation.
     int64_t place_of(int64_t output) const;
@@ -61,7 +65,6 @@ private:
     int d_newest = 0; //!< the index in the input of the next output's newest item
     unsigned d_phase = 0;
     int64_t d_unconsumed = 0; //!< by which the history has grown in this run
-    input_watch d_input;
     tag_mover d_tags;
 };
 

@@ -35,6 +35,7 @@ public:
     void set_taps(const std::vector<Tap>& taps) override
     {
         filter next = filter_of(taps);
+        this->if_idle([&] { d_cursor.reserve(next.past); });
         d_filter.with([&](filter& running) {
             finish_independent_calls();
             std::swap(running, next);
@@ -88,6 +89,11 @@ private:
         return { std::move(taps), per_phase - 1, std::move(engine) };
     }
 
+    void begin_run(int leading_zeros) override
+    {
+        d_cursor.begin_run(leading_zeros, d_filter.get(&filter::past));
+    }
+
     int least_input() const override { return d_cursor.least_input(); }
 
     int process(int room,
@@ -97,9 +103,6 @@ private:
     {
         return d_filter.with([&](filter& now) {
             const int count = d_cursor.outputs(room, available, now.past);
-            if (count == 0) {
-                return 0;
-            }
             dsp::fir_call<sample> call{ d_cursor.input<sample>(
                                             inputs[0], count, now.past),
                                         static_cast<sample*>(outputs[0]),

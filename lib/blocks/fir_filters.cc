@@ -99,7 +99,7 @@ std::vector<float> resampling_taps(int interpolation, int decimation, float frac
     const float rate = std::min(gain / static_cast<float>(decimation), 1.0F);
     const float transition = rate * (0.5F - (fractional_bw > 0 ? fractional_bw : 0.4F));
     const auto cutoff = static_cast<float>(rate * 0.5F - transition / 2.0);
-    require(gain / transition < most_taps / 4,
+    require(4 * gain / transition < most_taps,
             "this interpolation, decimation and fractional_bw need too many taps");
     return gr::filter::firdes::low_pass(
         gain, gain, cutoff, transition, gr::fft::window::WIN_KAISER, kaiser_beta);

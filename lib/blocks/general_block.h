@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "blocks/run_aware.h"
 #include "buffer/ports.h"
 
 #include <gnuradio/cuda/block.h>
@@ -14,7 +15,7 @@ namespace gr::cuda {
  * which spares the scheduler's halving of requests, and its launches.
  */
 template <class Interface>
-class general_block : public Interface
+class general_block : public run_aware<Interface>
 {
 public:
     void forecast(int /*noutput_items*/, gr_vector_int& ninput_items_required) final
@@ -27,7 +28,7 @@ protected:
     general_block(const std::string& name,
                   const io_signature::sptr& inputs,
                   const io_signature::sptr& outputs)
-        : Interface(name, inputs, outputs)
+        : run_aware<Interface>(name, inputs, outputs)
     {
     }
 

@@ -109,6 +109,18 @@ public:
                                    ports(1, merging ? 1 : any_number, piece.item)),
           d_piece(piece)
     {
+        this->set_fixed_rate(true); // so that a call limit cannot be less than a round
+    }
+
+    int fixed_rate_ninput_to_noutput(int ninput) override
+    {
+        return std::min(ninput / d_taken, INT_MAX / this->output_multiple()) *
+               this->output_multiple();
+    }
+
+    int fixed_rate_noutput_to_ninput(int noutput) override
+    {
+        return std::min(noutput / this->output_multiple(), INT_MAX / d_taken) * d_taken;
     }
 
     bool check_topology(int ninputs, int noutputs) override
@@ -143,15 +155,14 @@ private:
     int d_taken = 1; //!< from each input in a round
 };
 
-class matrix_interleaver_impl final : public matrix_interleaver
+class matrix_interleaver_impl final : public run_aware<matrix_interleaver>
 {
 public:
     matrix_interleaver_impl(int size, int rows, int cols, bool deint)
-        : matrix_interleaver("cuda_matrix_interleaver", one_port(size), one_port(size)),
+        : run_aware("cuda_matrix_interleaver", one_port(size), one_port(size)),
           d_size(size)
     {
         set_rowsandcols(rows, cols, deint);
-        set_output_multiple(static_cast<int>(d_map.get().page_step));
     }
 
     void set_rowsandcols(int rows, int cols, bool deint) override
@@ -170,6 +181,7 @@ public:
             transposed.row_step = 1;
             transposed.page_step = rows * cols;
         });
+        if_idle([&] { set_output_multiple(rows * cols); });
     }
 
     int work(int noutput_items,

@@ -75,44 +75,60 @@ public:
         set_n(n);
         set_m(static_cast<int>(within("m", m, 1, n)));
         set_offset(static_cast<int>(within("offset", offset, 0, n - 1)));
-        adopt_pattern();
     }
 
-    void set_m(int m) override { d_wanted.set(&pattern::m, count_of("m", m, d_size)); }
-    void set_n(int n) override { d_wanted.set(&pattern::n, within("n", n, 1)); }
+    void set_m(int m) override { change(&pattern::m, count_of("m", m, d_size)); }
+    void set_n(int n) override { change(&pattern::n, within("n", n, 1)); }
     void set_offset(int offset) override
     {
-        d_wanted.set(&pattern::offset, within("offset", offset, 0));
+        change(&pattern::offset, within("offset", offset, 0));
     }
 
 private:
     struct pattern {
-        unsigned m;
-        unsigned n;
-        unsigned offset;
+        unsigned m = 1;
+        unsigned n = 1;
+        unsigned offset = 0;
+
+        bool fits() const { return m <= n && offset < n; }
     };
 
-    void adopt_pattern()
+    void change(unsigned pattern::*field, unsigned value)
+    {
+        d_wanted.set(field, value);
+        if_idle([this] { adopt_pattern(); });
+    }
+
+    bool adopt_pattern()
     {
         const pattern wanted = d_wanted.get();
-        if (wanted.m > wanted.n || wanted.offset >= wanted.n) {
-            return;
+        if (!wanted.fits()) {
+            return false;
         }
         if (wanted.m != d_pattern.m || wanted.n != d_pattern.n) {
             set_output_multiple(static_cast<int>(wanted.m));
             set_relative_rate(wanted.m, wanted.n);
         }
         d_pattern = wanted;
+        return true;
     }
 
-    int least_input() const override { return static_cast<int>(d_pattern.n); }
+    int least_input() const override
+    {
+        const pattern wanted = d_wanted.get();
+        return static_cast<int>(wanted.fits() ? wanted.n : d_pattern.n);
+    }
 
     int process(int room,
                 int available,
                 const gr_vector_const_void_star& inputs,
                 const gr_vector_void_star& outputs) override
     {
-        adopt_pattern();
+        const bool fitted = std::exchange(d_fits, adopt_pattern());
+        if (fitted && !d_fits) {
+            d_logger->warn(
+                "It keeps its pattern until m is at most n and the offset is below n.");
+        }
         const int64_t m = d_pattern.m;
         const int64_t n = d_pattern.n;
         const int groups = indexable(std::min(room / m, available / n), m * d_size);
@@ -131,7 +147,8 @@ private:
 
     const size_t d_size;
     guarded<pattern> d_wanted{ pattern{} };
-    pattern d_pattern{};
+    pattern d_pattern;
+    bool d_fits = true;
     tag_mover d_tags{ *this };
 };
 

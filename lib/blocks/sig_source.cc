@@ -80,7 +80,7 @@ public:
                 now.frequency / static_cast<long double>(now.sampling_freq);
             const dsp::waveform<on_device_t<T>> generator{
                 static_cast<dsp::wave_shape>(now.shape - analog::GR_CONST_WAVE),
-                static_cast<float>(now.amplitude),
+                now.amplitude,
                 to_device(now.offset),
                 { now.phase, dsp::angle_of_turns(turns) }
             };

@@ -65,17 +65,32 @@ public:
 
     int length() const override { return static_cast<int>(d_sum.get().length); }
     T scale() const override { return from_device(d_sum.get().scale); }
-    void set_length(int length) override { d_sum.set(&sum::length, checked(length)); }
+    void set_length(int length) override
+    {
+        d_sum.set(&sum::length, checked(length));
+        reserve(length);
+    }
     void set_scale(T scale) override { d_sum.set(&sum::scale, to_device(scale)); }
     void set_length_and_scale(int length, T scale) override
     {
         d_sum.with([&](sum& now) {
             now = { checked(length), to_device(scale), now.vlen };
         });
+        reserve(length);
     }
 
 private:
     unsigned checked(int length) const { return count_of("length", length, 2 * d_size); }
+
+    void reserve(int length)
+    {
+        this->if_idle([&] { d_cursor.reserve(length - 1); });
+    }
+
+    void begin_run(int leading_zeros) override
+    {
+        d_cursor.begin_run(leading_zeros, d_sum.get().length - 1);
+    }
 
     int least_input() const override { return d_cursor.least_input(); }
 

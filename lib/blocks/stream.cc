@@ -8,7 +8,6 @@
 #include "blocks/arguments.h"
 #include "blocks/copy_ports.h"
 #include "blocks/general_block.h"
-#include "blocks/input_watch.h"
 #include "blocks/messages.h"
 #include "blocks/tag_mover.h"
 
@@ -132,14 +131,18 @@ public:
           d_size(size),
           d_wanted(checked("delay", items))
     {
-        set_history(items + 1);
+        plan_for(items);
         on_message(*this, "dly", [this](auto& message) {
             d_wanted = checked("dly", pmt::to_long(value_of(message, "dly")));
         });
     }
 
     int dly() const override { return d_wanted; }
-    void set_dly(int d) override { d_wanted = checked("d", d); }
+    void set_dly(int d) override
+    {
+        d_wanted = checked("d", d);
+        if_idle([&] { plan_for(d); });
+    }
     bool check_topology(int ninputs, int noutputs) override
     {
         return ninputs == noutputs;
@@ -151,16 +154,34 @@ private:
         return static_cast<int>(within(argument, items, 0, INT_MAX / 4));
     }
 
+    void plan_for(int items)
+    {
+        set_history(items + 1);
+        declare_sample_delay(items);
+        d_declared = items;
+    }
+
+    void begin_run(int leading_zeros) override
+    {
+        d_leading_zeros = d_applied = leading_zeros;
+    }
+
     int process(int room,
                 int available,
                 const gr_vector_const_void_star& inputs,
                 const gr_vector_void_star& outputs) override
     {
-        if (d_input.is_new(*this)) {
-            d_leading_zeros = d_applied = static_cast<int>(history()) - 1;
-        }
         const int wanted = d_wanted;
-        set_history(wanted + 1);
+        if (wanted + 1 != static_cast<int>(history())) {
+            set_history(wanted + 1);
+            if (wanted > detail()->input(0)->max_possible_items_available() / 2) {
+                d_logger->warn(
+                    "A delay of {:d} items is long for its input's ring, and stalls a "
+                    "path beside it. Raise set_min_output_buffer() on the block before "
+                    "it.",
+                    wanted);
+            }
+        }
         if (wanted > d_applied) {
             const int zeros = std::min(room, wanted - d_applied);
             for (void* output : outputs) {
@@ -173,7 +194,10 @@ private:
         const int count = std::min(room, available - dropped);
         copy_ports(inputs, outputs, count * d_size, d_stream, dropped * d_size);
         d_tags.move(
-            0, count, [](int64_t item) { return item; }, dropped - d_leading_zeros);
+            0,
+            count,
+            [](int64_t item) { return item; },
+            dropped - d_leading_zeros + d_declared);
         d_applied -= dropped;
         consume_each(dropped + count);
         return count;
@@ -183,7 +207,7 @@ private:
     std::atomic<int> d_wanted;
     int d_applied = 0;
     int d_leading_zeros = 0;
-    input_watch d_input;
+    int d_declared = 0; //!< by which the input moves its tags
     tag_mover d_tags{ *this };
 };
 

@@ -31,7 +31,7 @@ struct across_inputs {
     using output = T;
 
     __host__ __device__ T operator()(T x) const { return x; }
-    __host__ __device__ T fold(T a, T b) const { return operate<Operation>(a, b); }
+    __host__ __device__ static T fold(T a, T b) { return operate<Operation>(a, b); }
 };
 
 template <operation Operation, class T>
@@ -70,7 +70,7 @@ struct conjugate_product {
     using output = float2;
 
     __host__ __device__ output operator()(input z) const { return z; }
-    __host__ __device__ output fold(output a, input b) const
+    __host__ __device__ static output fold(output a, input b)
     {
         return times(a, conjugate(b));
     }

@@ -86,7 +86,7 @@ struct from_parts {
     using output = float2;
 
     __host__ __device__ output operator()(input real) const { return { real, 0 }; }
-    __host__ __device__ output fold(output z, input imag) const { return { z.x, imag }; }
+    __host__ __device__ static output fold(output z, input imag) { return { z.x, imag }; }
 };
 
 struct from_polar {
@@ -94,7 +94,7 @@ struct from_polar {
     using output = float2;
 
     __host__ __device__ output operator()(input radius) const { return { radius, 0 }; }
-    __host__ __device__ output fold(output z, input phase) const
+    __host__ __device__ static output fold(output z, input phase)
     {
         float2 unit;
         sincosf(phase, &unit.y, &unit.x);
@@ -109,7 +109,7 @@ struct of_complex {
 
 struct parts : of_complex {
     __host__ __device__ output operator()(input z) const { return z.x; }
-    __host__ __device__ output second(input z) const { return z.y; }
+    __host__ __device__ static output second(input z) { return z.y; }
 };
 
 struct imaginary_part : of_complex {
@@ -118,7 +118,7 @@ struct imaginary_part : of_complex {
 
 struct polar : of_complex {
     __host__ __device__ output operator()(input z) const { return sqrtf(power_of(z)); }
-    __host__ __device__ output second(input z) const { return angle_of(z); }
+    __host__ __device__ static output second(input z) { return angle_of(z); }
 };
 
 struct magnitude_squared : of_complex {

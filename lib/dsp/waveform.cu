@@ -44,16 +44,20 @@ struct write_sample {
     __host__ __device__ void operator()(unsigned index) const
     {
         const angle phase = wave.ramp.at(index);
+        const auto amplitude = static_cast<float>(wave.amplitude);
         if constexpr (std::is_class_v<T>) {
-            out[index] = add_product(
-                wave.offset, complex_unit_wave(wave.shape, phase), wave.amplitude);
+            out[index] =
+                add_product(wave.offset, complex_unit_wave(wave.shape, phase), amplitude);
+        } else if constexpr (std::is_floating_point_v<T>) {
+            out[index] = wave.offset + amplitude * unit_wave(wave.shape, phase);
         } else {
             // The stock block truncates its ramps after the offset, and the rest before.
-            const float value = wave.amplitude * unit_wave(wave.shape, phase);
+            const double value = wave.amplitude * unit_wave(wave.shape, phase);
             const bool is_ramp =
                 wave.shape == wave_shape::triangle || wave.shape == wave_shape::sawtooth;
-            out[index] = is_ramp ? truncated<T>(value + static_cast<float>(wave.offset))
-                                 : plus(truncated<T>(value), wave.offset);
+            const double sum = (is_ramp ? value : trunc(value)) + wave.offset;
+            out[index] =
+                static_cast<T>(fmin(fmax(sum, 1.0 * least_of<T>), 1.0 * most_of<T>));
         }
     }
 };

@@ -11,7 +11,7 @@ enum class wave_shape { constant, sine, cosine, square, triangle, sawtooth };
 template <class T>
 struct waveform {
     wave_shape shape;
-    float amplitude;
+    double amplitude;
     T offset;
     phase_ramp ramp;
 

@@ -68,6 +68,8 @@ def source_cases():
             )
     wave = {"sampling_freq": 64, "waveform": analog.GR_SQR_WAVE, "wave_freq": 1, "ampl": 100}
     yield Case("sig_source_b", {**wave, "offset": -20, "phase": 0.01}, ">8")
+    level = {"waveform": analog.GR_CONST_WAVE, "ampl": 123_456_789}
+    yield Case("sig_source_i", wave | level, ">i")
     for letter in "bsifc":
         for repeat, vlen in (False, 1), (True, 3):
             data = random_values(letter, 111).tolist()
