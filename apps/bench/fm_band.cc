@@ -21,10 +21,10 @@ namespace gr::cuda::bench {
 namespace {
 
 constexpr double rate = 20e6;
-constexpr int channels = 100;
-constexpr double channel_rate = 2 * rate / channels;
+constexpr int stations = 100;
+constexpr double channel_rate = 2 * rate / stations;
 constexpr double samples_per_frame = rate / 48e3;
-constexpr int sample_bytes = 2 * sizeof(int16_t);
+constexpr int iq_bytes = 2 * sizeof(int16_t);
 constexpr float demod_gain = channel_rate / (2 * M_PI * 75e3);
 
 std::vector<float> channel_taps()
@@ -41,13 +41,13 @@ std::vector<float> audio_taps()
 double gpu_rate(side ends, double seconds)
 {
     return samples_per_frame *
-           finished_rate({ resident_noise(ends, sample_bytes),
+           finished_rate({ resident_noise(ends, iq_bytes),
                            interleaved_short_to_complex::make(true, false, 32768),
-                           channelizer_ccf::make(channels, channel_taps(), 2),
-                           quadrature_demod_cf::make(demod_gain, channels),
-                           fir_filter_fff::make(5, audio_taps(), channels),
-                           fm_deemph::make(channel_rate / 5, 75e-6, channels),
-                           rational_resampler_fff::make(3, 5, {}, 0, channels) },
+                           channelizer_ccf::make(stations, channel_taps(), 2),
+                           quadrature_demod_cf::make(demod_gain, stations),
+                           fir_filter_fff::make(5, audio_taps(), stations),
+                           fm_deemph::make(channel_rate / 5, 75e-6, stations),
+                           rational_resampler_fff::make(3, 5, {}, 0, stations) },
                          ends,
                          seconds);
 }
@@ -56,12 +56,12 @@ double stock_rate(double seconds)
 {
     const auto converter = blocks::interleaved_short_to_complex::make(true, false, 32768);
     const auto graph =
-        connect_in_line({ resident_noise(side::host, sample_bytes), converter });
+        connect_in_line({ resident_noise(side::host, iq_bytes), converter });
     const auto bank =
-        add_stock_channelizer(graph, converter, channels, channel_taps(), 2);
+        add_stock_channelizer(graph, converter, stations, channel_taps(), 2);
     const double warped = std::tan(5 / (2 * channel_rate * 75e-6));
     blocks_in_line ends;
-    for (int channel = 0; channel < channels; ++channel) {
+    for (int channel = 0; channel < stations; ++channel) {
         const blocks_in_line line{ analog::quadrature_demod_cf::make(demod_gain),
                                    filter::fir_filter_fff::make(5, audio_taps()),
                                    filter::iir_filter_ffd::make(
@@ -86,7 +86,7 @@ rows fm_band_rows(double seconds)
             "The FM band, from host memory", from_host, "Gsps", reference / giga, name
         };
     };
-    return { beside(bare_upload_bytes(seconds) / sample_bytes, "bare copy loop"),
+    return { beside(bare_upload_bytes(seconds) / iq_bytes, "bare copy loop"),
              beside(gpu_rate(side::device, seconds), "its kernels, on resident data"),
              beside(stock_rate(2 * seconds), "stock, on all cores") };
 }

@@ -16,7 +16,7 @@ namespace gr::cuda {
 namespace {
 
 constexpr int most_channels = 1 << 20;
-constexpr int most_taps = 1 << 26;
+constexpr int most_bank_taps = 1 << 26;
 constexpr unsigned mapped_points = 1U << 21; //!< in a call that has a channel map
 
 unsigned hop_for(unsigned channels, float oversample_rate)
@@ -100,7 +100,7 @@ private:
 
     dsp::filterbank bank_of(const std::vector<float>& taps) const
     {
-        within("the number of taps", taps.size(), 1, most_taps);
+        within("the number of taps", taps.size(), 1, most_bank_taps);
         return { d_channels, d_hop, taps };
     }
 
