@@ -25,4 +25,8 @@ if(ENABLE_DISPLAY)
     target_link_libraries(gr_cuda_bench PRIVATE gnuradio-cuda-display)
     target_compile_definitions(gr_cuda_bench PRIVATE GR_CUDA_HAS_DISPLAY)
     add_app(gr_cuda_pi gnuradio-cuda-display gr_cuda_pi.cc)
+    add_app(gr_cuda_spectrum gnuradio-cuda-display
+        spectrum/main.cc spectrum/raw_source.cc spectrum/recording.cc)
+    target_link_libraries(gr_cuda_spectrum PRIVATE gnuradio::gnuradio-blocks nlohmann_json::nlohmann_json)
+    target_precompile_headers(gr_cuda_spectrum PRIVATE <gnuradio/block.h>)
 endif()

@@ -13,23 +13,31 @@ namespace po = boost::program_options;
 /*!
  * An app's main(): parses the arguments into \p options, answers --help, runs \p body,
  * and turns any failure into one line and an exit status (2 for bad usage, else 1).
+ * \p operand names the option that takes an argument with no option before it.
  */
 inline int run_main(int argc,
                     char** argv,
                     const char* name,
                     const char* summary,
                     po::options_description& options,
-                    const std::function<int()>& body)
+                    const std::function<int()>& body,
+                    const char* operand = nullptr)
 {
     try {
         options.add_options()("help,h", "show this help");
         po::variables_map given;
-        const po::positional_options_description none;
-        po::store(
-            po::command_line_parser(argc, argv).options(options).positional(none).run(),
-            given);
+        po::positional_options_description operands;
+        if (operand != nullptr) {
+            operands.add(operand, 1);
+        }
+        po::store(po::command_line_parser(argc, argv)
+                      .options(options)
+                      .positional(operands)
+                      .run(),
+                  given);
         if (given.count("help") != 0) {
-            std::cout << "usage: " << name << " [options]\n\n"
+            std::cout << "usage: " << name << " [options]"
+                      << (operand != nullptr ? " FILE" : "") << "\n\n"
                       << summary << "\n\n"
                       << options;
             return 0;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "command_line.h"
+#include "progress.h"
 
 #include <gnuradio/cuda/backend.h>
 #include <gnuradio/cuda/cuda_error.h>
@@ -11,11 +12,7 @@
 #include <boost/lexical_cast.hpp>
 #include <spdlog/fmt/fmt.h>
 
-#include <atomic>
 #include <cmath>
-#include <csignal>
-#include <future>
-#include <unistd.h>
 
 namespace {
 
@@ -31,17 +28,6 @@ struct arguments {
     double frame_rate = 60;
 };
 
-std::atomic<bool> interrupted{ false };
-
-void stop_on_signals()
-{
-    for (const int number : { SIGINT, SIGTERM }) {
-        if (std::signal(number, [](int) { interrupted = true; }) == SIG_ERR) {
-            throw std::system_error(errno, std::generic_category(), "signal");
-        }
-    }
-}
-
 uint64_t parse_points(const std::string& text)
 {
     long double count = 0; // holds every 64-bit count, and reads 1e11
@@ -53,52 +39,13 @@ uint64_t parse_points(const std::string& text)
     return static_cast<uint64_t>(count);
 }
 
-// Rewrites one line on a terminal, and prints a line a second elsewhere.
-class progress_line
+std::string progress_of(cuda::pi_sink& sink, uint64_t goal)
 {
-public:
-    progress_line(cuda::pi_sink& sink, uint64_t goal) : d_sink(sink), d_goal(goal) {}
-    ~progress_line() { std::cerr << (d_terminal ? "\r\033[K" : ""); }
-
-    void update()
-    {
-        if (clock_type::now() < d_next) {
-            return;
-        }
-        d_next = clock_type::now() +
-                 (d_terminal ? std::chrono::milliseconds(100) : std::chrono::seconds(1));
-        const auto points = static_cast<double>(d_sink.points());
-        const auto share =
-            d_goal == 0
-                ? ""
-                : fmt::format("{:3.0f}%  ", 100 * points / static_cast<double>(d_goal));
-        std::cerr << (d_terminal ? "\r\033[K" : "")
-                  << fmt::format(
-                         "{}{:.3e} points  pi = {:.7f}", share, points, d_sink.estimate())
-                  << (d_terminal ? "" : "\n");
-    }
-
-private:
-    cuda::pi_sink& d_sink;
-    const uint64_t d_goal;
-    const bool d_terminal = isatty(STDERR_FILENO) != 0;
-    clock_type::time_point d_next = clock_type::now() + std::chrono::milliseconds(100);
-};
-
-void supervise(gr::top_block& graph, cuda::pi_sink& sink, uint64_t goal)
-{
-    const auto finished = std::async(std::launch::async, [&] { graph.wait(); });
-    progress_line progress(sink, goal);
-    while (finished.wait_for(std::chrono::milliseconds(20)) !=
-           std::future_status::ready) {
-        if (interrupted) {
-            graph.stop();
-        }
-        try {
-            progress.update();
-        } catch (const cuda::error&) { // the graph ends of it too, and reports it
-        }
-    }
+    const auto points = static_cast<double>(sink.points());
+    const auto share =
+        goal == 0 ? ""
+                  : fmt::format("{:3.0f}%  ", 100 * points / static_cast<double>(goal));
+    return fmt::format("{}{:.3e} points  pi = {:.7f}", share, points, sink.estimate());
 }
 
 int run(const arguments& given)
@@ -120,10 +67,10 @@ int run(const arguments& given)
     graph->connect(noise, 0, stretch, 0);
     graph->connect(stretch, 0, sink, 0);
 
-    stop_on_signals();
+    cuda::apps::stop_on_signals();
     graph->start();
     const auto started = clock_type::now();
-    supervise(*graph, *sink, goal);
+    cuda::apps::supervise(*graph, [&] { return progress_of(*sink, goal); });
     const double seconds =
         std::chrono::duration<double>(clock_type::now() - started).count();
     cuda::check_errors();

@@ -16,6 +16,7 @@ add_library(gnuradio-cuda SHARED
     dsp/averaged_spectrum.cu
     dsp/circle_count.cu
     dsp/conversion.cu
+    dsp/density_map.cu
     dsp/direct_fir.cu
     dsp/dot_product_fir.cu
     dsp/fft_plan.cc
@@ -27,6 +28,8 @@ add_library(gnuradio-cuda SHARED
     dsp/overlap_save_fir.cu
     dsp/rearrange.cu
     dsp/reductions.cu
+    dsp/spectrum_tracker.cu
+    dsp/waterfall.cu
     dsp/waveform.cu
     dsp/windowed_fft.cu
     buffer/block.cc
@@ -83,13 +86,22 @@ if(ENABLE_DISPLAY)
         vulkan/ring_feed.cc
         vulkan/window.cc
         vulkan/window_thread.cc
+        plot/axes.cc
+        plot/constellation_picture.cu
+        plot/constellation_scene.cc
         plot/glyph_atlas.cc
         plot/overlay.cc
         plot/pi_scene.cc
         plot/png.cc
+        plot/scene_display.cc
+        plot/spectrum_picture.cu
+        plot/spectrum_scene.cc
+        plot/spectrum_view.cc
         plot/viewport.cc
+        sinks/constellation_sink.cc
         sinks/pi_display.cc
-        sinks/pi_sink.cc)
+        sinks/pi_sink.cc
+        sinks/spectrum_sink.cc)
     embed_shaders(gnuradio-cuda-display
         plot/shaders/circle.frag
         plot/shaders/circle.vert
@@ -98,11 +110,12 @@ if(ENABLE_DISPLAY)
         plot/shaders/points.frag
         plot/shaders/points.vert)
     target_link_libraries(gnuradio-cuda-display
-        PUBLIC gnuradio-cuda
+        PUBLIC gnuradio-cuda gnuradio::gnuradio-fft
         PRIVATE Vulkan::Vulkan glfw PNG::PNG Freetype::Freetype ${CMAKE_DL_LIBS})
     target_compile_definitions(gnuradio-cuda-display PRIVATE
         GLFW_INCLUDE_NONE GR_CUDA_FONT_FILE="${DISPLAY_FONT}")
-    target_precompile_headers(gnuradio-cuda-display PRIVATE <vulkan/vulkan_raii.hpp>)
+    target_precompile_headers(gnuradio-cuda-display PRIVATE
+        "$<$<COMPILE_LANGUAGE:CXX>:<vulkan/vulkan_raii.hpp$<ANGLE-R>>")
     set_target_properties(gnuradio-cuda-display PROPERTIES
         VERSION ${PROJECT_VERSION} SOVERSION 0 VISIBILITY_INLINES_HIDDEN ON)
     install_relocatable(gnuradio-cuda-display ${CMAKE_INSTALL_LIBDIR} EXPORT gnuradio-cuda)

@@ -2,9 +2,11 @@
 #include "harness.h"
 #include "row.h"
 
+#include <gnuradio/cuda/constellation_sink_c.h>
 #include <gnuradio/cuda/multiply_const.h>
 #include <gnuradio/cuda/noise_source.h>
 #include <gnuradio/cuda/pi_sink.h>
+#include <gnuradio/cuda/spectrum_sink_c.h>
 
 #include <cmath>
 
@@ -40,7 +42,54 @@ pi_rates measure_pi(double frame_rate, double seconds)
     return rates;
 }
 
+void add_display_rows(rows& figures,
+                      const std::string& name,
+                      const std::shared_ptr<display_sink>& sink,
+                      side source,
+                      double seconds)
+{
+    const bool from_host = source == side::host;
+    const double ceiling =
+        (from_host ? bare_upload_bytes(seconds) : bare_memory_bytes(seconds)) /
+        sizeof(gr_complex);
+    while_running({ resident_noise(source), sink }, seconds / 2, [&] {
+        const uint64_t frames = sink->frames_drawn();
+        const auto start = clock::now();
+        const double rate = growth_of([&] { return sink->samples(); }, 2 * seconds);
+        const auto drawn = static_cast<double>(sink->frames_drawn() - frames);
+        figures.push_back({ name,
+                            rate / giga,
+                            "Gsps",
+                            ceiling / giga,
+                            from_host ? "bare copy loop" : "memory bandwidth" });
+        figures.push_back({ "  its frames",
+                            drawn / seconds_since(start),
+                            "frames/s",
+                            60,
+                            "asked for" });
+    });
+}
+
 } // namespace
+
+rows display_rows(double seconds)
+{
+    const auto spectrum = [] {
+        return spectrum_sink_c::make(
+            4096, fft::window::WIN_BLACKMAN_HARRIS, 0, 1e9, "", 10, true, 1920, 1080);
+    };
+    rows figures;
+    add_display_rows(
+        figures, "Spectrum display, from the device", spectrum(), side::device, seconds);
+    add_display_rows(
+        figures, "Spectrum display, from the host", spectrum(), side::host, seconds);
+    add_display_rows(figures,
+                     "Constellation display, from the device",
+                     constellation_sink_c::make(2, "", true),
+                     side::device,
+                     seconds);
+    return figures;
+}
 
 rows pi_rows(double seconds)
 {

@@ -32,6 +32,7 @@ rows stock_dsp_rows(double seconds);
 rows cupy_rows(double seconds);
 rows fm_band_rows(double seconds);
 rows pi_rows(double seconds);
+rows display_rows(double seconds);
 
 //! The bytes a second that a pass over device memory reads and writes: the better of a
 //! copy and the gain's kernel.

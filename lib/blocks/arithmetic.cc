@@ -11,8 +11,8 @@
 #include <gnuradio/cuda/nlog10_ff.h>
 #include <gnuradio/cuda/sub.h>
 
-#include "blocks/arguments.h"
 #include "blocks/pointwise_block.h"
+#include "buffer/arguments.h"
 #include "dsp/arithmetic.h"
 #include "runtime/device_table.h"
 

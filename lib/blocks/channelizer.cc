@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include <gnuradio/cuda/channelizer_ccf.h>
 
-#include "blocks/arguments.h"
 #include "blocks/filter_cursor.h"
 #include "blocks/general_block.h"
 #include "blocks/guarded.h"
+#include "buffer/arguments.h"
 #include "dsp/fft_plan.h"
 #include "dsp/filterbank.h"
 #include "runtime/device_table.h"

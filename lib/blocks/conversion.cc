@@ -24,8 +24,8 @@
 #include <gnuradio/cuda/short_to_float.h>
 #include <gnuradio/cuda/uchar_to_float.h>
 
-#include "blocks/arguments.h"
 #include "blocks/pointwise_block.h"
+#include "buffer/arguments.h"
 #include "dsp/conversion.h"
 
 namespace gr::cuda {

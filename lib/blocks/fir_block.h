@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "blocks/arguments.h"
 #include "blocks/filter_cursor.h"
 #include "blocks/general_block.h"
 #include "blocks/guarded.h"
 #include "blocks/independent_call.h"
 #include "blocks/values.h"
+#include "buffer/arguments.h"
 #include "dsp/fir.h"
 
 namespace gr::cuda {

@@ -6,7 +6,7 @@
 #include <gnuradio/cuda/rational_resampler.h>
 
 #include "blocks/fir_block.h"
-#include "blocks/messages.h"
+#include "buffer/messages.h"
 
 #include <gnuradio/filter/firdes.h>
 

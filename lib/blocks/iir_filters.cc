@@ -2,9 +2,9 @@
 #include <gnuradio/cuda/fm_deemph.h>
 #include <gnuradio/cuda/single_pole_iir_filter_ff.h>
 
-#include "blocks/arguments.h"
 #include "blocks/guarded.h"
 #include "blocks/values.h"
+#include "buffer/arguments.h"
 #include "dsp/one_pole.h"
 
 namespace gr::cuda {

@@ -2,10 +2,10 @@
 #include <gnuradio/cuda/quadrature_demod_cf.h>
 #include <gnuradio/cuda/rotator_cc.h>
 
-#include "blocks/arguments.h"
 #include "blocks/independent_call.h"
-#include "blocks/messages.h"
 #include "blocks/values.h"
+#include "buffer/arguments.h"
+#include "buffer/messages.h"
 #include "dsp/arithmetic.h"
 
 #include <atomic>

@@ -3,9 +3,9 @@
 #include <gnuradio/cuda/probe_signal.h>
 #include <gnuradio/cuda/probe_signal_v.h>
 
-#include "blocks/arguments.h"
 #include "blocks/guarded.h"
 #include "blocks/values.h"
+#include "buffer/arguments.h"
 #include "runtime/device_table.h"
 
 #include <chrono>

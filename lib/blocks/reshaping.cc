@@ -7,11 +7,11 @@
 #include <gnuradio/cuda/vector_to_stream.h>
 #include <gnuradio/cuda/vector_to_streams.h>
 
-#include "blocks/arguments.h"
 #include "blocks/copy_ports.h"
 #include "blocks/general_block.h"
 #include "blocks/guarded.h"
 #include "blocks/values.h"
+#include "buffer/arguments.h"
 #include "dsp/rearrange.h"
 
 namespace gr::cuda {

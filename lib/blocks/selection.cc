@@ -3,12 +3,12 @@
 #include <gnuradio/cuda/keep_one_in_n.h>
 #include <gnuradio/cuda/repeat.h>
 
-#include "blocks/arguments.h"
 #include "blocks/general_block.h"
 #include "blocks/guarded.h"
-#include "blocks/messages.h"
 #include "blocks/tag_mover.h"
 #include "blocks/values.h"
+#include "buffer/arguments.h"
+#include "buffer/messages.h"
 #include "dsp/rearrange.h"
 
 #include <atomic>

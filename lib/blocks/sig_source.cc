@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include <gnuradio/cuda/sig_source.h>
 
-#include "blocks/arguments.h"
 #include "blocks/guarded.h"
-#include "blocks/messages.h"
 #include "blocks/values.h"
+#include "buffer/arguments.h"
+#include "buffer/messages.h"
 #include "dsp/waveform.h"
 
 namespace gr::cuda {

@@ -3,9 +3,9 @@
 #include <gnuradio/cuda/null_source.h>
 #include <gnuradio/cuda/vector_source.h>
 
-#include "blocks/arguments.h"
 #include "blocks/guarded.h"
 #include "blocks/values.h"
+#include "buffer/arguments.h"
 #include "dsp/noise.h"
 #include "dsp/rearrange.h"
 #include "runtime/device_table.h"

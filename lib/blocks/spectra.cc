@@ -2,11 +2,11 @@
 #include <gnuradio/cuda/fft_v.h>
 #include <gnuradio/cuda/power_spectrum.h>
 
-#include "blocks/arguments.h"
 #include "blocks/general_block.h"
 #include "blocks/guarded.h"
 #include "blocks/tag_mover.h"
 #include "blocks/values.h"
+#include "buffer/arguments.h"
 #include "dsp/averaged_spectrum.h"
 #include "dsp/windowed_fft.h"
 

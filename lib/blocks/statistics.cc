@@ -4,10 +4,10 @@
 #include <gnuradio/cuda/max_blk.h>
 #include <gnuradio/cuda/moving_average.h>
 
-#include "blocks/arguments.h"
 #include "blocks/filter_cursor.h"
 #include "blocks/general_block.h"
 #include "blocks/pointwise_block.h"
+#include "buffer/arguments.h"
 #include "dsp/arithmetic.h"
 #include "dsp/moving_sum.h"
 #include "dsp/reductions.h"

@@ -5,11 +5,11 @@
 #include <gnuradio/cuda/null_sink.h>
 #include <gnuradio/cuda/skiphead.h>
 
-#include "blocks/arguments.h"
 #include "blocks/copy_ports.h"
 #include "blocks/general_block.h"
-#include "blocks/messages.h"
 #include "blocks/tag_mover.h"
+#include "buffer/arguments.h"
+#include "buffer/messages.h"
 
 #include <algorithm>
 #include <atomic>

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include <gnuradio/cuda/throttle.h>
 
-#include "blocks/arguments.h"
 #include "blocks/copy_ports.h"
 #include "blocks/guarded.h"
+#include "buffer/arguments.h"
 
 #include <chrono>
 #include <thread>

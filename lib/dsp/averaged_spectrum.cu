@@ -27,11 +27,15 @@ struct slicing {
 };
 
 template <unsigned Size>
-__global__ void __launch_bounds__(block_fft<Size>::threads_per_block) summed_power_kernel(
-    const float2* in, const float2* weights, unsigned hop, slicing work, float* rows)
+__global__ void __launch_bounds__(block_fft<Size>::threads_per_block)
+    summed_power_kernel(const float2* in,
+                        const float2* weights,
+                        spectrum_layout layout,
+                        slicing work,
+                        float* rows)
 {
     using fft = block_fft<Size>;
-    const frame_source source{ in, false, weights, hop, false };
+    const frame_source source{ in, false, weights, layout.hop, false, layout.scrubs };
     const unsigned group = min(fft::number() / work.slices, work.groups - 1);
     float sums[points_per_thread]{};
     for (unsigned first = 0; first < work.group_frames; first += work.slices) {
@@ -163,7 +167,7 @@ averaged_spectrum::progress averaged_spectrum::run(
     frames = groups * group_frames;
     const float2* weights = d_weights.data();
     if (d_plan) {
-        write_frames({ in, false, weights, d_layout.hop, false },
+        write_frames({ in, false, weights, d_layout.hop, false, d_layout.scrubs },
                      size,
                      d_scratch.data(),
                      frames,
@@ -182,7 +186,7 @@ averaged_spectrum::progress averaged_spectrum::run(
                                           stream,
                                           in,
                                           weights,
-                                          d_layout.hop,
+                                          d_layout,
                                           work,
                                           rows);
         });

@@ -13,6 +13,8 @@ struct spectrum_layout {
     unsigned hop;
     unsigned averages;
     bool shift;
+    bool scrubs =
+        false; //!< takes samples that are not finite, or absurdly large, to be 0
 };
 
 //! Mean power spectra in dB, in which a tone of amplitude 1 on a bin reads 0.

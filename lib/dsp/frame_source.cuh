@@ -33,6 +33,13 @@ struct frame_source {
     const float2* weights;
     unsigned hop;
     bool swaps_halves; //!< point 0 is sample size / 2
+    bool scrubs = false;
+
+    __host__ __device__ static float2 scrubbed(float2 z)
+    {
+        constexpr float largest = 1e9F; // the power of any frame of these is finite
+        return fabsf(z.x) + fabsf(z.y) <= largest ? z : float2{};
+    }
 
     template <bool Real>
     __host__ __device__ float2 weighted(size_t frame, ptrdiff_t sample) const
@@ -58,6 +65,12 @@ struct frame_source {
             }
         };
         is_real ? load_as(std::true_type{}) : load_as(std::false_type{});
+        if (scrubs) {
+#pragma unroll
+            for (float2& point : points) {
+                point = scrubbed(point);
+            }
+        }
     }
 };
 
@@ -72,8 +85,9 @@ struct write_frame_point {
         if (source.swaps_halves) {
             sample = size.divide(sample + size.value() / 2).remainder;
         }
-        out[index] = source.is_real ? source.weighted<true>(frame, sample)
-                                    : source.weighted<false>(frame, sample);
+        const float2 point = source.is_real ? source.weighted<true>(frame, sample)
+                                            : source.weighted<false>(frame, sample);
+        out[index] = source.scrubs ? frame_source::scrubbed(point) : point;
     }
 };
 

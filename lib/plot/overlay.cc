@@ -98,6 +98,14 @@ int overlay::add_text(
     return x;
 }
 
+int overlay::text_width(int pixel_size, std::string_view text)
+{
+    const uint32_t boxes = d_box_count;
+    const int width = add_text(0, 0, pixel_size, {}, text);
+    d_box_count = boxes;
+    return width;
+}
+
 void overlay::draw(const vk::raii::CommandBuffer& commands,
                    vk::Extent2D canvas_size) const
 {

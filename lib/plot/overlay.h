@@ -33,6 +33,8 @@ public:
     //! Writes UTF-8 \p text on the baseline \p y, and returns the x at which it ends.
     int add_text(int x, int y, int pixel_size, const colour& ink, std::string_view text);
 
+    int text_width(int pixel_size, std::string_view text);
+
     void draw(const vk::raii::CommandBuffer& commands, vk::Extent2D canvas_size) const;
 
 private:

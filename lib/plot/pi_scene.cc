@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "plot/pi_scene.h"
 
+#include "plot/palette.h"
+
 #include "circle.frag.h"
 #include "circle.vert.h"
 #include "points.frag.h"
@@ -11,10 +13,6 @@
 namespace gr::cuda::plot {
 namespace {
 
-constexpr colour background = from_hex(0x10141c);
-constexpr colour grid = from_hex(0x39445a);
-constexpr colour bright = from_hex(0xf2f5fa);
-constexpr colour dim = from_hex(0x8d99ae);
 constexpr colour inside = from_hex(0x4cc9f0);
 constexpr colour outside = from_hex(0xff9e4a);
 

@@ -15,9 +15,15 @@ public:
 
     vulkan::context& gpu() { return d_gpu; }
 
-    //! These two are safe from any thread.
+    //! These three are safe from any thread.
     void show();
     bool closed() const { return d_window && d_window->closed(); }
+    bool has_window() const { return d_window != nullptr; }
+
+    std::vector<vulkan::input_event> take_input()
+    {
+        return d_window ? d_window->take_input() : std::vector<vulkan::input_event>();
+    }
 
     //! Whether a frame is worth drawing, given whether the scene has \p changed.
     bool wants_frame(bool changed);

@@ -15,7 +15,7 @@ pi_display::pi_display(cudaStream_t stream, int width, int height, bool headless
       d_counter(stream),
       d_viewport("gr-cuda: Monte Carlo π", width, height, headless),
       d_shares_memory(d_viewport.gpu().shares_with_cuda()),
-      d_feed(vulkan::ring_feed::make(d_viewport.gpu(), points_drawn * sizeof(float2))),
+      d_feed(vulkan::ring_feed::make(d_viewport.gpu())),
       d_scene(d_viewport.gpu())
 {
     d_readout.note = d_shares_memory ? d_viewport.gpu().device_name() + ", zero copy"

@@ -16,14 +16,6 @@ namespace {
 
 constexpr double messages_per_second = 10;
 
-double checked_frame_rate(double frame_rate)
-{
-    if (!(frame_rate >= 0 && frame_rate <= 1000)) {
-        throw std::invalid_argument("frame_rate must be from 0 to 1000");
-    }
-    return frame_rate;
-}
-
 // The sink leaves the newest points unconsumed, so that a frame can be drawn from the
 // ring at any moment. Its history is only there to make the edge large enough for that.
 class pi_sink_impl final : public pi_sink
@@ -43,8 +35,7 @@ public:
         set_history(pi_display::points_drawn + 1);
         message_port_register_out(d_port);
         if (frame_rate > 0) {
-            constexpr double slowest = 1e-3; // keeps the period within a clock's range
-            d_frames.emplace(std::max(frame_rate, slowest),
+            d_frames.emplace(frame_rate,
                              [this] { in_background([this] { d_display.refresh(); }); });
         }
     }

@@ -9,6 +9,15 @@
 
 namespace gr::cuda {
 
+inline double checked_frame_rate(double frame_rate)
+{
+    if (!(frame_rate >= 0 && frame_rate <= 1000)) {
+        throw std::invalid_argument("frame_rate must be from 0 to 1000");
+    }
+    constexpr double slowest = 1e-3; // keeps the period within a clock's range
+    return frame_rate == 0 ? 0 : std::max(frame_rate, slowest);
+}
+
 //! Calls a function at a steady pace on a thread of its own, skipping ticks when late.
 class ticker
 {

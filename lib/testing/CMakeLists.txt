@@ -22,5 +22,5 @@ add_gtest(qa_core
     LIBRARIES gnuradio::gnuradio-filter)
 add_gtest(qa_allocations ../buffer/qa_allocations.cc)
 if(ENABLE_DISPLAY)
-    add_gtest(qa_display ../sinks/qa_pi_sink.cc LIBRARIES gnuradio-cuda-display)
+    add_gtest(qa_display ../plot/qa_scene_display.cc ../sinks/qa_pi_sink.cc LIBRARIES gnuradio-cuda-display Vulkan::Vulkan)
 endif()

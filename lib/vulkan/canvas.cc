@@ -9,8 +9,9 @@ canvas::canvas(const context& gpu, vk::Extent2D size) : d_size(size)
 {
     vk::ImageCreateInfo description(
         {}, vk::ImageType::e2D, format, vk::Extent3D(size, 1), 1, 1);
-    description.usage =
-        vk::ImageUsageFlagBits::eColorAttachment | vk::ImageUsageFlagBits::eTransferSrc;
+    description.usage = vk::ImageUsageFlagBits::eColorAttachment |
+                        vk::ImageUsageFlagBits::eTransferSrc |
+                        vk::ImageUsageFlagBits::eTransferDst;
     d_image = vk::raii::Image(gpu.device(), description);
     d_memory = gpu.allocate(d_image.getMemoryRequirements(),
                             vk::MemoryPropertyFlagBits::eDeviceLocal);
@@ -28,12 +29,38 @@ canvas::canvas(const context& gpu, vk::Extent2D size) : d_size(size)
 void canvas::begin_drawing(const vk::raii::CommandBuffer& commands,
                            const std::array<float, 4>& background) const
 {
-    const auto layout = vk::ImageLayout::eColorAttachmentOptimal;
+    transition(commands,
+               *d_image,
+               vk::ImageLayout::eUndefined,
+               vk::ImageLayout::eColorAttachmentOptimal);
+    begin_rendering(commands, background);
+}
+
+void canvas::begin_drawing(const vk::raii::CommandBuffer& commands,
+                           vk::Buffer picture) const
+{
+    const auto layout = vk::ImageLayout::eTransferDstOptimal;
     transition(commands, *d_image, vk::ImageLayout::eUndefined, layout);
-    vk::RenderingAttachmentInfo target(*d_view, layout);
-    target.loadOp = vk::AttachmentLoadOp::eClear;
+    commands.copyBufferToImage(picture, *d_image, layout, all_pixels());
+    transition(commands, *d_image, layout, vk::ImageLayout::eColorAttachmentOptimal);
+    begin_rendering(commands, std::nullopt);
+}
+
+vk::BufferImageCopy canvas::all_pixels() const
+{
+    return { 0,  0,
+             0,  { vk::ImageAspectFlagBits::eColor, 0, 0, 1 },
+             {}, vk::Extent3D(d_size, 1) };
+}
+
+void canvas::begin_rendering(const vk::raii::CommandBuffer& commands,
+                             const std::optional<std::array<float, 4>>& background) const
+{
+    vk::RenderingAttachmentInfo target(*d_view, vk::ImageLayout::eColorAttachmentOptimal);
+    target.loadOp =
+        background ? vk::AttachmentLoadOp::eClear : vk::AttachmentLoadOp::eLoad;
     target.storeOp = vk::AttachmentStoreOp::eStore;
-    target.clearValue = vk::ClearColorValue(background);
+    target.clearValue = vk::ClearColorValue(background.value_or(std::array<float, 4>{}));
     const vk::Rect2D all({ 0, 0 }, d_size);
     commands.beginRendering(vk::RenderingInfo({}, all, 1, 0, target));
     commands.setViewport(0,
@@ -61,15 +88,7 @@ image canvas::read(context& gpu) const
     const mapped_buffer pixels(gpu, bytes, vk::BufferUsageFlagBits::eTransferDst);
     const auto& commands = gpu.begin();
     commands.copyImageToBuffer(
-        *d_image,
-        vk::ImageLayout::eTransferSrcOptimal,
-        pixels.get(),
-        vk::BufferImageCopy(0,
-                            0,
-                            0,
-                            { vk::ImageAspectFlagBits::eColor, 0, 0, 1 },
-                            {},
-                            vk::Extent3D(d_size, 1)));
+        *d_image, vk::ImageLayout::eTransferSrcOptimal, pixels.get(), all_pixels());
     commands.pipelineBarrier(vk::PipelineStageFlagBits::eTransfer,
                              vk::PipelineStageFlagBits::eHost,
                              {},

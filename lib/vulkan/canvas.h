@@ -23,11 +23,18 @@ public:
     //! Clears the image, and sets the viewport and the scissor to all of it.
     void begin_drawing(const vk::raii::CommandBuffer& commands,
                        const std::array<float, 4>& background) const;
+
+    //! Likewise, but starts from the RGBA rows in \p picture.
+    void begin_drawing(const vk::raii::CommandBuffer& commands, vk::Buffer picture) const;
     void end_drawing(const vk::raii::CommandBuffer& commands) const;
 
     image read(context& gpu) const;
 
 private:
+    void begin_rendering(const vk::raii::CommandBuffer& commands,
+                         const std::optional<std::array<float, 4>>& background) const;
+    vk::BufferImageCopy all_pixels() const;
+
     vk::Extent2D d_size;
     vk::raii::DeviceMemory d_memory{ nullptr };
     vk::raii::Image d_image{ nullptr };

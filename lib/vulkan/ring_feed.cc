@@ -12,7 +12,10 @@
 namespace gr::cuda::vulkan {
 namespace {
 
-// A ring's own allocation as a vertex buffer.
+constexpr auto feed_usage =
+    vk::BufferUsageFlagBits::eVertexBuffer | vk::BufferUsageFlagBits::eTransferSrc;
+
+// A ring's own allocation as a buffer.
 class imported_ring
 {
 public:
@@ -21,8 +24,7 @@ public:
     {
         constexpr auto as_fd = vk::ExternalMemoryHandleTypeFlagBits::eOpaqueFd;
         const vk::ExternalMemoryBufferCreateInfo external(as_fd);
-        vk::BufferCreateInfo description(
-            {}, source->size(), vk::BufferUsageFlagBits::eVertexBuffer);
+        vk::BufferCreateInfo description({}, source->size(), feed_usage);
         description.pNext = &external;
         d_buffer = vk::raii::Buffer(gpu.device(), description);
 
@@ -80,7 +82,7 @@ private:
     {
         const auto all = vk::PipelineStageFlagBits::eAllCommands;
         const vk::BufferMemoryBarrier barrier({},
-                                              vk::AccessFlagBits::eVertexAttributeRead,
+                                              vk::AccessFlagBits::eMemoryRead,
                                               from,
                                               to,
                                               d_ring->buffer(),
@@ -97,18 +99,16 @@ private:
 class copying_feed final : public ring_feed
 {
 public:
-    copying_feed(context& gpu, size_t most_bytes)
-        : d_gpu(gpu),
-          d_staging(most_bytes),
-          d_vertices(gpu, most_bytes, vk::BufferUsageFlagBits::eVertexBuffer)
-    {
-    }
+    explicit copying_feed(context& gpu) : d_gpu(gpu) {}
 
     void
     submit(const ring_span& span, cudaStream_t stream, const recorder& record) override
     {
+        if (!d_room || span.bytes > d_room->bytes) {
+            d_room = std::make_unique<room>(d_gpu, std::max<size_t>(span.bytes, 1));
+        }
         if (span.bytes > 0) {
-            active_backend().copy(d_staging.data(),
+            active_backend().copy(d_room->staging.data(),
                                   span.memory->data() + span.offset,
                                   span.bytes,
                                   cudaMemcpyDeviceToHost,
@@ -116,29 +116,39 @@ public:
         }
         d_copied.record(stream);
         d_bytes = span.bytes;
-        record(d_gpu.begin(), { d_vertices.get(), { { { 0, span.bytes }, {} } } });
+        record(d_gpu.begin(), { d_room->buffer.get(), { { { 0, span.bytes }, {} } } });
     }
 
     // The wait is here, where the caller no longer holds up the stream's own thread.
     void finish() override
     {
         d_copied.wait();
-        std::memcpy(d_vertices.data(), d_staging.data(), d_bytes);
+        std::memcpy(d_room->buffer.data(), d_room->staging.data(), d_bytes);
         d_gpu.submit();
         d_gpu.finish();
     }
 
 private:
+    struct room {
+        size_t bytes;
+        pinned_array<uint8_t> staging;
+        mapped_buffer buffer;
+
+        room(const context& gpu, size_t bytes)
+            : bytes(bytes), staging(bytes), buffer(gpu, bytes, feed_usage)
+        {
+        }
+    };
+
     context& d_gpu;
-    pinned_array<uint8_t> d_staging;
-    mapped_buffer d_vertices;
+    std::unique_ptr<room> d_room;
     event d_copied;
     size_t d_bytes = 0;
 };
 
 } // namespace
 
-std::unique_ptr<ring_feed> ring_feed::make(context& gpu, size_t most_bytes)
+std::unique_ptr<ring_feed> ring_feed::make(context& gpu)
 {
     if (gpu.shares_with_cuda()) {
         return std::make_unique<sharing_feed>(gpu);
@@ -146,7 +156,7 @@ std::unique_ptr<ring_feed> ring_feed::make(context& gpu, size_t most_bytes)
     module_log().info(
         "{:s} cannot share the samples' memory, so the display draws from a copy.",
         gpu.device_name());
-    return std::make_unique<copying_feed>(gpu, most_bytes);
+    return std::make_unique<copying_feed>(gpu);
 }
 
 } // namespace gr::cuda::vulkan

@@ -34,8 +34,8 @@ public:
     using recorder =
         std::function<void(const vk::raii::CommandBuffer&, const vertex_parts&)>;
 
-    //! Shares the ring's memory where \p gpu can, and else copies up to \p most_bytes.
-    static std::unique_ptr<ring_feed> make(context& gpu, size_t most_bytes);
+    //! Shares the ring's memory where \p gpu can, and else copies each span.
+    static std::unique_ptr<ring_feed> make(context& gpu);
     virtual ~ring_feed() = default;
 
     /*!

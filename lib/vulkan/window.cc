@@ -7,6 +7,8 @@
 
 #include <GLFW/glfw3.h>
 
+#include <utility>
+
 namespace gr::cuda::vulkan {
 
 std::unique_ptr<window> window::open(const std::string& title, int width, int height)
@@ -56,8 +58,12 @@ void window::create(const std::string& title, int width, int height)
     glfwSetKeyCallback(d_handle, [](GLFWwindow* handle, int key, int, int action, int) {
         if (key == GLFW_KEY_ESCAPE && action == GLFW_PRESS) {
             close(handle);
+        } else if (action != GLFW_RELEASE && key >= GLFW_KEY_RIGHT &&
+                   key <= GLFW_KEY_UP) {
+            of(handle).note({ input_event::key, U"→←↓↑"[key - GLFW_KEY_RIGHT] });
         }
     });
+    watch_input();
     glfwSetWindowIconifyCallback(d_handle, [](GLFWwindow* handle, int minimised) {
         of(handle).d_minimised = minimised == GLFW_TRUE;
         of(handle).d_damaged = true;
@@ -66,6 +72,56 @@ void window::create(const std::string& title, int width, int height)
                                  [](GLFWwindow* handle) { of(handle).d_damaged = true; });
     glfwGetFramebufferSize(d_handle, &width, &height);
     resized(d_handle, width, height);
+}
+
+void window::watch_input()
+{
+    glfwSetCharCallback(d_handle, [](GLFWwindow* handle, unsigned character) {
+        const bool is_upper = character >= 'A' && character <= 'Z';
+        of(handle).note(
+            { input_event::key, is_upper ? character - 'A' + 'a' : character });
+    });
+    glfwSetCursorPosCallback(d_handle, [](GLFWwindow* handle, double x, double y) {
+        window& self = of(handle);
+        int width = 0;
+        glfwGetWindowSize(handle, &width, nullptr);
+        const double pixels_per_unit = 1.0 * self.size().width / std::max(width, 1);
+        self.d_pointer.x = static_cast<int>(x * pixels_per_unit);
+        self.d_pointer.y = static_cast<int>(y * pixels_per_unit);
+        self.note({ input_event::move });
+    });
+    glfwSetCursorEnterCallback(d_handle, [](GLFWwindow* handle, int entered) {
+        if (entered == GLFW_FALSE) {
+            of(handle).note({ input_event::leave });
+        }
+    });
+    glfwSetMouseButtonCallback(
+        d_handle, [](GLFWwindow* handle, int button, int action, int) {
+            if (button == GLFW_MOUSE_BUTTON_LEFT) {
+                of(handle).note(
+                    { action == GLFW_PRESS ? input_event::press : input_event::release });
+            }
+        });
+    glfwSetScrollCallback(d_handle, [](GLFWwindow* handle, double, double steps) {
+        of(handle).note({ input_event::scroll, 0, steps });
+    });
+}
+
+void window::note(input_event event)
+{
+    constexpr size_t most_events = 4096; // some displays never ask
+    event.x = d_pointer.x;
+    event.y = d_pointer.y;
+    const std::lock_guard lock(d_input_mutex);
+    if (d_input.size() < most_events) {
+        d_input.push_back(event);
+    }
+}
+
+std::vector<input_event> window::take_input()
+{
+    const std::lock_guard lock(d_input_mutex);
+    return std::exchange(d_input, {});
 }
 
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static): needs GLFW to be up

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "vulkan/input_event.h"
+
 #include <vulkan/vulkan_core.h>
 
 #include <atomic>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -38,12 +41,17 @@ public:
     //! Whether the window has lost its contents since the last call.
     bool take_damage() { return d_damaged.exchange(false); }
 
+    //! What the user has done since the last call; of very much, the start.
+    std::vector<input_event> take_input();
+
 private:
     explicit window(std::shared_ptr<window_thread> thread) : d_thread(std::move(thread))
     {
     }
     void create(const std::string& title, int width, int height);
     static window& of(GLFWwindow* handle);
+    void watch_input();
+    void note(input_event event);
 
     std::shared_ptr<window_thread> d_thread;
     GLFWwindow* d_handle = nullptr;
@@ -52,6 +60,9 @@ private:
     std::atomic<bool> d_closed{ false };
     std::atomic<bool> d_minimised{ false };
     std::atomic<bool> d_damaged{ false };
+    std::mutex d_input_mutex;
+    std::vector<input_event> d_input;
+    input_event d_pointer{};
 };
 
 } // namespace gr::cuda::vulkan

@@ -5,7 +5,7 @@ from importlib import import_module as _import_module
 
 from .cuda_python import *  # noqa: F403
 
-_DISPLAYS = ("pi_sink",)
+_DISPLAYS = ("constellation_sink_c", "pi_sink", "spectrum_sink_c")
 
 
 def __getattr__(name: str) -> object:

@@ -120,6 +120,8 @@ def test_every_block_has_a_case():
         "multiply_v",
         "fft_v",
         "pi_sink",
+        "spectrum_sink",
+        "constellation_sink",
     )
     names = {name for name in dir(cuda) if not name.startswith(tested_elsewhere)}
     classes = {name for name in names if isinstance(getattr(cuda, name), type)}

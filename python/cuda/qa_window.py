@@ -4,11 +4,14 @@
 import os
 import shutil
 import subprocess
+import sys
 import time
 
 import numpy as np
+import pmt
 import pytest
-from gnuradio import analog, cuda, gr
+from gnuradio import analog, blocks, cuda, gr
+from pictures import LIVE, peak_in, spectrum_panels
 
 TOOLS = ("Xvfb", "openbox", "wmctrl", "xdotool", "xwd")
 INSIDE, OUTSIDE, GRID = (0x4C, 0xC9, 0xF0), (0xFF, 0x9E, 0x4A), (0x39, 0x44, 0x5A)
@@ -135,3 +138,166 @@ def test_closing_the_window_ends_the_app(tmp_path):
     assert output.splitlines()[-1].startswith("pi=3.1")
     assert "Validation" not in output
     assert os.path.getsize(tmp_path / "last.png") > 10_000
+
+
+class Analyser:
+    """A spectrum window on a tone of -20 dBFS, an eighth of the band above the centre."""
+
+    def __init__(self):
+        self.sink = cuda.spectrum_sink_c(
+            1024, fc=100e6, bw=1e6, width=900, height=600, frame_rate=20
+        )
+        self.sink.set_y_axis(-100, 0)
+        self.tone = cuda.sig_source_c(1e6, analog.GR_COS_WAVE, 125e3, 0.1)
+        self.clicks = blocks.message_debug()
+        self.graph = gr.top_block()
+        self.graph.connect(self.tone, cuda.throttle(8, 2e5), self.sink)
+        self.graph.msg_connect(self.sink, "freq", self.clicks, "store")
+        self.graph.start()
+        (self.window,) = eventually(windows)
+        self.do("windowactivate", "--sync", self.window)
+        self.traces = spectrum_panels(self.sink.frame())[0]
+        self.expect_tone_at(0.625, 0.2)
+
+    def do(self, *command):
+        output_of("xdotool", *map(str, command))
+
+    def point_at(self, share):
+        left, top, width, height = self.traces
+        self.do("mousemove", "--window", self.window, int(left + share * width), top + height // 2)
+
+    def expect_tone_at(self, across, down):
+        def is_there():
+            picture = screenshot(self.window)
+            if not (picture == LIVE).all(axis=2).sum() > 30:
+                return False
+            return np.allclose(
+                peak_in(picture, spectrum_panels(picture)[0]), (across, down), atol=0.015
+            )
+
+        eventually(is_there)
+
+
+@pytest.fixture
+def analyser():
+    made = Analyser()
+    yield made
+    eventually(lambda: output_of("xdotool", "key", "Escape") or not windows())
+    made.graph.wait()
+    assert not made.sink.has_open_window()
+
+
+def test_the_mouse_zooms_pans_and_tunes(analyser):
+    analyser.point_at(0.5)
+    analyser.do("click", "--repeat", 3, 4)
+    analyser.expect_tone_at(0.5 + 0.125 / 0.8**3, 0.2)
+    analyser.do("mousedown", 1)
+    analyser.point_at(0.25)
+    analyser.do("mouseup", 1)
+    place = 0.25 + 0.125 / 0.8**3
+    analyser.expect_tone_at(place, 0.2)
+    assert analyser.clicks.num_messages() == 0
+    analyser.point_at(place)
+    analyser.do("click", 1)
+    eventually(analyser.clicks.num_messages)
+    key, frequency = pmt.to_python(analyser.clicks.get_message(0))
+    assert (key, frequency) == ("freq", pytest.approx(100.125e6, abs=2e3))
+    analyser.do("key", 0)
+    analyser.expect_tone_at(0.625, 0.2)
+
+
+def test_the_cursor_has_a_read_out_that_follows_the_spectrum(analyser):
+    left, top, width, height = analyser.traces
+
+    def read_out():
+        patch = screenshot(analyser.window)[top + height // 2 - 24 : top + height // 2 - 3]
+        return patch[:, left + width // 10 + 8 : left + width // 2]
+
+    assert read_out().max() < 100
+    analyser.point_at(0.1)
+    eventually(lambda: read_out().max() > 200)
+    before = read_out()
+    analyser.sink.set_frequency_range(7e3, 1e6)
+    eventually(lambda: (read_out() != before).any())
+
+
+def test_the_keys_move_the_levels_pause_and_save(analyser, tmp_path, monkeypatch):
+    analyser.point_at(0.5)
+    analyser.do("key", "Up")
+    analyser.expect_tone_at(0.625, 0.3)
+    analyser.do("key", "bracketright", "bracketright", "plus", "Left")
+    analyser.expect_tone_at((0.625 - 0.02) / 0.8, 30 / 80)
+    analyser.do("key", 0, "space")
+    eventually(analyser.sink.paused)
+    analyser.tone.set_frequency(-250e3)
+    analyser.tone.set_amplitude(1)
+    samples = analyser.sink.samples()
+    eventually(lambda: analyser.sink.samples() > samples + 10**5)
+    analyser.expect_tone_at(0.625, 30 / 80)
+    analyser.do("key", "space", "r")
+    analyser.expect_tone_at(0.25, 10 / 80)
+    analyser.do("key", "a")
+    analyser.expect_tone_at(0.25, 10 / 140)
+
+    monkeypatch.chdir(tmp_path)
+    analyser.do("key", "s", "s")
+    eventually((tmp_path / "gr-cuda-2.png").exists)
+    assert (tmp_path / "gr-cuda-1.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_spectrum_flows_while_its_window_is_resized_and_minimised(analyser):
+    analyser.do("windowmove", analyser.window, 0, 0, "windowsize", analyser.window, 1500, 1000)
+    eventually(lambda: screenshot(analyser.window).shape[:2] == (1000, 1500))
+    analyser.expect_tone_at(0.625, 0.2)
+    analyser.do("windowminimize", "--sync", analyser.window)
+    samples = analyser.sink.samples()
+    eventually(lambda: analyser.sink.samples() > samples + 10**5)
+    output_of("wmctrl", "-i", "-a", analyser.window)
+
+
+def test_the_spectrum_app_stays_open_after_its_recording(tmp_path):
+    np.exp(0.25j * np.pi * np.arange(100_000)).astype(np.complex64).tofile(tmp_path / "a.cf32")
+    command = ["gr_cuda_spectrum", "a.cf32", "--rate", "1M", "--csv", "a.csv"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as app:
+        try:
+            (window,) = eventually(windows)
+            eventually((tmp_path / "a.csv").exists)
+            eventually(lambda: (screenshot(window) == LIVE).all(axis=2).sum() > 30)
+            output_of("wmctrl", "-i", "-c", window)
+            output = app.communicate(timeout=60)[0]
+        finally:
+            app.kill()
+    assert app.returncode == 0
+    assert "Validation" not in output
+
+
+BESIDE_QT = """
+import time
+from gnuradio import analog, cuda, gr, qtgui
+from PyQt5 import Qt, sip
+
+app = Qt.QApplication([])
+stock = qtgui.freq_sink_c(1024, 5, 0, 1e6, "stock", 1, None)
+widget = sip.wrapinstance(stock.qwidget(), Qt.QWidget)
+widget.show()
+ours = [cuda.spectrum_sink_c(256, width=400), cuda.constellation_sink_c(), cuda.pi_sink()]
+graph, pace = gr.top_block(), cuda.throttle(8, 1e5)
+graph.connect(cuda.noise_source_c(analog.GR_UNIFORM, 1), pace, stock)
+for sink in ours:
+    graph.connect(pace, sink)
+graph.start()
+while min(sink.frames_drawn() for sink in ours) < 5 or stock.nitems_read(0) < 10**4:
+    app.processEvents()
+    time.sleep(0.01)
+graph.stop()
+graph.wait()
+cuda.check_errors()
+print("open:", ours[0].has_open_window(), ours[1].has_open_window(), widget.isVisible())
+del graph, stock, widget  # before the application, which the stock sink needs
+"""
+
+
+def test_several_windows_work_beside_a_qt_sink(run):
+    pytest.importorskip("gnuradio.qtgui")
+    output = run(sys.executable, "-c", BESIDE_QT, DISPLAY=os.environ["DISPLAY"])
+    assert "open: True True True" in output
