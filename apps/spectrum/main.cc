@@ -102,7 +102,7 @@ reader add_reader(top_block& graph, const recording& given)
 std::string progress_bar(uint64_t done, uint64_t length)
 {
     constexpr size_t width = 30;
-    const std::string count = fmt::format("{:.3g} samples", static_cast<double>(done));
+    std::string count = fmt::format("{:.3g} samples", static_cast<double>(done));
     if (length == 0) {
         return count;
     }

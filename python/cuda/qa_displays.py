@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The spectrum and constellation displays, offscreen, by their pixels."""
 
+import sys
+
 import formulas
 import numpy as np
 import pmt
@@ -230,3 +232,21 @@ def test_every_stock_window_reads_a_tone_at_its_level():
         sink = spectrum(256, wintype=kind, width=64, height=64)
         flow(sink, [tone(0.25, 1000, -7).astype(np.complex64)], "")
         assert sink.mean_spectrum()[192] == pytest.approx(-7, abs=1e-3), kind
+
+
+def test_the_interpreter_exits_while_displays_draw(run):
+    script = """
+from gnuradio import analog, cuda, gr
+import time
+graph, noise = gr.top_block(), cuda.noise_source_c(analog.GR_UNIFORM, 1)
+sinks = [cuda.spectrum_sink_c(width=200, height=200), cuda.constellation_sink_c(width=200)]
+for sink in sinks:
+    graph.connect(noise, sink)
+graph.start()
+while min(sink.frames_drawn() for sink in sinks) < 3:
+    time.sleep(0.01)
+print("offscreen:", not any(sink.has_open_window() for sink in sinks))
+"""
+    output = run(sys.executable, "-c", script)
+    assert "offscreen: True" in output
+    assert "error" not in output

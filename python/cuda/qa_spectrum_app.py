@@ -80,6 +80,8 @@ def test_a_wav_file(run, tmp_path, expect_tone):
     write_wav(tmp_path / "a.WAV")
     run("gr_cuda_spectrum", "a.WAV", *TO_CSV)
     expect_tone(6000)
+    run("sh", "-c", f"cat a.WAV | gr_cuda_spectrum - --format wav --center 1k {' '.join(TO_CSV)}")
+    expect_tone(7000)
 
 
 def test_a_pipe_that_tears_its_samples(run, tmp_path, expect_tone):

@@ -153,6 +153,7 @@ class Analyser:
         self.graph = gr.top_block()
         self.graph.connect(self.tone, cuda.throttle(8, 2e5), self.sink)
         self.graph.msg_connect(self.sink, "freq", self.clicks, "store")
+        self.do("mousemove", 0, 0)
         self.graph.start()
         (self.window,) = eventually(windows)
         self.do("windowactivate", "--sync", self.window)
@@ -213,7 +214,7 @@ def test_the_cursor_has_a_read_out_that_follows_the_spectrum(analyser):
         patch = screenshot(analyser.window)[top + height // 2 - 24 : top + height // 2 - 3]
         return patch[:, left + width // 10 + 8 : left + width // 2]
 
-    assert read_out().max() < 100
+    eventually(lambda: read_out().max() < 100)
     analyser.point_at(0.1)
     eventually(lambda: read_out().max() > 200)
     before = read_out()
