@@ -15,6 +15,7 @@
 #include <gnuradio/cuda/spectrum_sink_c.h>
 #include <gnuradio/cuda/throttle.h>
 
+#include <boost/endian/conversion.hpp>
 #include <spdlog/fmt/fmt.h>
 
 #include <filesystem>
@@ -45,6 +46,19 @@ struct reader {
     std::optional<double> rate;
 };
 
+// libsndfile drops a torn sample without a word.
+void warn_if_cut_short(const std::string& path)
+{
+    std::array<unsigned char, 8> start{};
+    std::ifstream(path, std::ios::binary)
+        .read(reinterpret_cast<char*>(start.data()), start.size());
+    if (start.size() + boost::endian::load_little_u32(&start[4]) > fs::file_size(path) &&
+        std::equal(start.begin(), start.begin() + 4, "RIFF")) {
+        std::cerr << "warning: " << path
+                  << " is cut short; a torn last sample is dropped\n";
+    }
+}
+
 reader add_wav_reader(top_block& graph, const std::string& path)
 {
     if (!std::ifstream(path == "-" ? "/dev/stdin" : path)) {
@@ -65,6 +79,9 @@ reader add_wav_reader(top_block& graph, const std::string& path)
     if (source->channels() != 2) {
         throw error(fmt::format(
             "{} must have two channels, I and Q, not {}", path, source->channels()));
+    }
+    if (fs::is_regular_file(path)) {
+        warn_if_cut_short(path);
     }
     const auto join = float_to_complex::make();
     graph.connect(source, 0, join, 0);

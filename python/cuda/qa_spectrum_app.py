@@ -78,8 +78,11 @@ def test_sigmf_gives_the_rate_and_centre(run, tmp_path, expect_tone, name):
 
 def test_a_wav_file(run, tmp_path, expect_tone):
     write_wav(tmp_path / "a.WAV")
-    run("gr_cuda_spectrum", "a.WAV", *TO_CSV)
+    assert "warning" not in run("gr_cuda_spectrum", "a.WAV", *TO_CSV)
     expect_tone(6000)
+    (tmp_path / "cut.wav").write_bytes((tmp_path / "a.WAV").read_bytes()[:-1])
+    assert "torn last sample" in run("gr_cuda_spectrum", "cut.wav", "--center", "2k", *TO_CSV)
+    expect_tone(8000)
     run("sh", "-c", f"cat a.WAV | gr_cuda_spectrum - --format wav --center 1k {' '.join(TO_CSV)}")
     expect_tone(7000)
 
