@@ -31,6 +31,11 @@ def recording():
 
 
 @pytest.fixture
+def smallest_rings(monkeypatch):
+    monkeypatch.setenv("GR_CONF_CUDA_BUFFER_MIN_BUFFER_BYTES", "0")
+
+
+@pytest.fixture
 def examples():
     return Path(os.environ["GR_CUDA_EXAMPLES"])
 

@@ -12,10 +12,7 @@ from streams import KINDS, assert_close, flow, item_size, random_values
 SMALLEST_RING = 2**21 if cuda.backend() == "cuda" else 2**16
 TAG_EVERY = 25
 
-
-@pytest.fixture(autouse=True)
-def smallest_rings(monkeypatch):
-    monkeypatch.setenv("GR_CONF_CUDA_BUFFER_MIN_BUFFER_BYTES", "0")
+pytestmark = pytest.mark.usefixtures("smallest_rings")
 
 
 def tags_before(end, output):

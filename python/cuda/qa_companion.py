@@ -61,9 +61,8 @@ def design_for(companion, key):
     return design, tried
 
 
-def test_every_block_has_a_companion_block_that_runs(tmp_path, monkeypatch):
+def test_every_block_has_a_companion_block_that_runs(tmp_path, monkeypatch, smallest_rings):
     monkeypatch.setenv("HOME", str(tmp_path))
-    monkeypatch.setenv("GR_CONF_CUDA_BUFFER_MIN_BUFFER_BYTES", "0")
     companion = platform.Platform(name="test", prefs=gr.prefs(), version=gr.version())
     companion.build_library()
     made = set()

@@ -158,7 +158,7 @@ def test_a_pause_holds_the_picture_and_loses_nothing():
 
 
 def constellation_panel(picture):
-    return inside(picture, spectrum_panels(picture)[0]).sum(axis=2)
+    return brightness(picture, spectrum_panels(picture)[0])
 
 
 def test_qpsk_gives_four_clusters_and_one_stray_sample_shows():

@@ -8,10 +8,7 @@ from streams import Collector, Feeder, assert_close, flow, in_line, through, wai
 
 RAMP = np.arange(1, 5001, dtype=np.float32)
 
-
-@pytest.fixture(autouse=True)
-def smallest_rings(monkeypatch):
-    monkeypatch.setenv("GR_CONF_CUDA_BUFFER_MIN_BUFFER_BYTES", "0")
+pytestmark = pytest.mark.usefixtures("smallest_rings")
 
 
 def impulse(length):
@@ -102,7 +99,8 @@ def test_a_filter_keeps_to_the_users_output_multiple():
     [
         lambda block: block.set_tag_propagation_policy(gr.TPP_ONE_TO_ONE),
         lambda block: block.set_tag_propagation_policy(gr.TPP_DONT),
-        lambda block: block.declare_sample_delay(4),
+        # Below the true delay, the first tag races with the zeros, in the stock block too.
+        lambda block: block.declare_sample_delay(14),
     ],
 )
 def test_a_delay_follows_the_users_tag_settings(adjust):
