@@ -25,10 +25,14 @@ inline void stop_on_signals()
 }
 
 /*!
- * Waits for a started \p graph, and stops it on a signal. Meanwhile it shows \p progress:
- * as one line that is rewritten on a terminal, and elsewhere as a line a second.
+ * Waits for a started \p graph, and stops it on a signal or once \p is_unwanted.
+ * Meanwhile it shows \p progress: as one line that is rewritten on a terminal, and
+ * elsewhere as a line a second.
  */
-inline void supervise(top_block& graph, const std::function<std::string()>& progress)
+inline void supervise(
+    top_block& graph,
+    const std::function<std::string()>& progress,
+    const std::function<bool()>& is_unwanted = [] { return false; })
 {
     using namespace std::chrono_literals;
     using clock = std::chrono::steady_clock;
@@ -37,7 +41,7 @@ inline void supervise(top_block& graph, const std::function<std::string()>& prog
     const auto finished = std::async(std::launch::async, [&] { graph.wait(); });
     auto next = clock::now() + 100ms;
     while (finished.wait_for(20ms) != std::future_status::ready) {
-        if (interrupted) {
+        if (interrupted || is_unwanted()) {
             graph.stop();
         }
         try {

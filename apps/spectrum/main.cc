@@ -220,9 +220,14 @@ int run(const arguments& given)
     }
     graph->connect(input.last, 0, sink, 0);
 
+    const bool had_window = sink->has_open_window();
     stop_on_signals();
     graph->start();
-    supervise(*graph, [&] { return progress_bar(sink->samples(), input.length); });
+    // The sink itself notices a closed window only when samples come.
+    supervise(
+        *graph,
+        [&] { return progress_bar(sink->samples(), input.length); },
+        [&] { return had_window && !sink->has_open_window(); });
     check_errors();
     if (input.raw) {
         input.raw->report();

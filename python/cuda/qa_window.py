@@ -11,10 +11,10 @@ import numpy as np
 import pmt
 import pytest
 from gnuradio import analog, blocks, cuda, gr
-from pictures import LIVE, peak_in, spectrum_panels
+from pictures import GRID, LIVE, peak_in, spectrum_panels
 
 TOOLS = ("Xvfb", "openbox", "wmctrl", "xdotool", "xwd")
-INSIDE, OUTSIDE, GRID = (0x4C, 0xC9, 0xF0), (0xFF, 0x9E, 0x4A), (0x39, 0x44, 0x5A)
+INSIDE, OUTSIDE = (0x4C, 0xC9, 0xF0), (0xFF, 0x9E, 0x4A)
 
 pytestmark = [
     pytest.mark.skipif(not all(map(shutil.which, TOOLS)), reason=f"needs {', '.join(TOOLS)}"),
@@ -270,6 +270,20 @@ def test_the_spectrum_app_stays_open_after_its_recording(tmp_path):
             app.kill()
     assert app.returncode == 0
     assert "Validation" not in output
+
+
+def test_closing_the_window_ends_the_spectrum_app_on_a_silent_pipe():
+    command = ["gr_cuda_spectrum", "-", "--format", "cf32", "--rate", "1M"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as app:
+        try:
+            app.stdin.write(bytes(8 * 40_000))
+            app.stdin.flush()
+            next(line for line in app.stderr if b"3.69e+04 samples" in line)
+            (window,) = eventually(windows)
+            output_of("wmctrl", "-i", "-c", window)
+            assert app.wait(20) == 0
+        finally:
+            app.kill()
 
 
 BESIDE_QT = """
