@@ -9,15 +9,13 @@ function(add_app name library)
 endfunction()
 
 add_app(gr_cuda_bench gnuradio-cuda
-    bench/dsp.cc bench/fm_band.cc bench/harness.cc bench/main.cc bench/pointwise.cc
-    bench/responsiveness.cc bench/throughput.cc)
+    bench/dsp.cc bench/fm_band.cc bench/harness.cc bench/main.cc bench/own_blocks.cc
+    bench/pointwise.cc bench/python.cc bench/responsiveness.cc bench/throughput.cc)
 target_link_libraries(gr_cuda_bench PRIVATE
     gnuradio::gnuradio-analog gnuradio::gnuradio-blocks gnuradio::gnuradio-fft
     gnuradio::gnuradio-filter nlohmann_json::nlohmann_json)
-file(READ bench/cupy_peers.py cupy_peers)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS bench/cupy_peers.py)
-file(CONFIGURE OUTPUT cupy_peers.inc CONTENT "R\"py(@cupy_peers@)py\"" @ONLY)
-target_include_directories(gr_cuda_bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+embed_text(gr_cuda_bench bench/cupy_peers.py)
+embed_text(gr_cuda_bench bench/python_blocks.py)
 target_precompile_headers(gr_cuda_bench PRIVATE <gnuradio/block.h>)
 
 if(ENABLE_DISPLAY)

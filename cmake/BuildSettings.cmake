@@ -29,3 +29,12 @@ function(install_relocatable target folder)
     set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/${to_libraries}")
     install(TARGETS ${target} ${ARGN} DESTINATION ${folder})
 endfunction()
+
+# Lets `target` include a file, say peers.py, as the string literal peers.inc.
+function(embed_text target file)
+    cmake_path(GET file STEM name)
+    file(READ ${file} text)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    file(CONFIGURE OUTPUT texts/${name}.inc CONTENT "R\"text(@text@)text\"" @ONLY)
+    target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/texts)
+endfunction()

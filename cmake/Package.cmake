@@ -3,11 +3,14 @@ install(DIRECTORY include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY grc/ DESTINATION ${CMAKE_INSTALL_DATADIR}/gnuradio/grc/blocks)
 install(DIRECTORY examples/ DESTINATION ${CMAKE_INSTALL_DATADIR}/gnuradio/examples/cuda
         USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
+install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/gnuradio-cuda)
 install(EXPORT gnuradio-cuda NAMESPACE gnuradio:: FILE gnuradio-cudaTargets.cmake
         DESTINATION ${package_folder})
 write_basic_package_version_file(gnuradio-cudaConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/gnuradio-cudaConfig.cmake ${PROJECT_BINARY_DIR}/gnuradio-cudaConfigVersion.cmake
+install(FILES cmake/gnuradio-cudaConfig.cmake cmake/PybindTags.cmake
+              ${PROJECT_BINARY_DIR}/gnuradio-cudaConfigVersion.cmake
         DESTINATION ${package_folder})

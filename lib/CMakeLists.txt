@@ -2,6 +2,7 @@
 add_library(gnuradio-cuda SHARED
     runtime/backend.cc
     runtime/check.cc
+    runtime/compiled_kernel.cc
     runtime/cpu_backend.cc
     runtime/cpu_queue.cc
     runtime/cuda_backend.cc
@@ -22,6 +23,9 @@ add_library(gnuradio-cuda SHARED
     dsp/fft_plan.cc
     dsp/filterbank.cu
     dsp/fir.cc
+    dsp/formula_kernel.cc
+    dsp/formula_parser.cc
+    dsp/formula_text.cc
     dsp/moving_sum.cu
     dsp/noise.cu
     dsp/one_pole.cu
@@ -42,6 +46,7 @@ add_library(gnuradio-cuda SHARED
     buffer/patience.cc
     buffer/ring_plan.cc
     buffer/side_streams.cc
+    buffer/signatures.cc
     buffer/starvation.cc
     buffer/stock_sizing.cc
     buffer/traffic.cc
@@ -49,6 +54,7 @@ add_library(gnuradio-cuda SHARED
     blocks/arithmetic.cc
     blocks/channelizer.cc
     blocks/conversion.cc
+    blocks/expression.cc
     blocks/filter_cursor.cc
     blocks/fir_filters.cc
     blocks/iir_filters.cc
@@ -68,8 +74,10 @@ target_include_directories(gnuradio-cuda PUBLIC
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(gnuradio-cuda
     PUBLIC gnuradio::gnuradio-runtime CUDA::cudart
-    PRIVATE gnuradio::gnuradio-fft gnuradio::gnuradio-filter Volk::volk CUDA::cufft
+    PRIVATE gnuradio::gnuradio-fft gnuradio::gnuradio-filter Volk::volk CUDA::cufft CUDA::nvrtc
             Threads::Threads ${CMAKE_DL_LIBS})
+target_compile_features(gnuradio-cuda PUBLIC cxx_std_17)
+embed_text(gnuradio-cuda dsp/formula_device.cuh)
 target_precompile_headers(gnuradio-cuda PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:<gnuradio/block.h$<ANGLE-R>>")
 set_target_properties(gnuradio-cuda PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "harness.h"
+#include "python.h"
 #include "row.h"
 #include "stock_channelizer.h"
 
@@ -28,8 +29,6 @@
 #include <gnuradio/filter/fir_filter_blk.h>
 #include <gnuradio/filter/freq_xlating_fir_filter.h>
 #include <gnuradio/filter/rational_resampler.h>
-
-#include <nlohmann/json.hpp>
 
 #include <cstdio>
 #include <iostream>
@@ -180,20 +179,6 @@ double bare_fft_rate(double seconds)
            batch * bins;
 }
 
-nlohmann::json cupy_rates()
-{
-    const std::string command = "python3 - <<'END'\n"
-#include "cupy_peers.inc"
-                                "END\n";
-    std::unique_ptr<FILE, int (*)(FILE*)> pipe(popen(command.c_str(), "r"), pclose);
-    if (!pipe) {
-        throw_errno("popen");
-    }
-    auto rates = nlohmann::json::parse(pipe.get(), nullptr, false);
-    return pclose(pipe.release()) == 0 && rates.is_object() ? rates
-                                                            : nlohmann::json::object();
-}
-
 } // namespace
 
 rows dsp_rows(double seconds)
@@ -230,8 +215,10 @@ rows stock_dsp_rows(double seconds)
 
 rows cupy_rows(double seconds)
 {
-    const auto rates =
-        active_backend().is_gpu() ? cupy_rates() : nlohmann::json::object();
+    const char* script =
+#include "cupy_peers.inc"
+        ;
+    const auto rates = active_backend().is_gpu() ? run_python(script) : nlohmann::json();
     if (rates.empty()) {
         std::cerr
             << "There are no CuPy figures: they take a GPU, and a python3 with CuPy.\n";

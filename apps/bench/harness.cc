@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "harness.h"
 
+#include "buffer/buffer_state.h"
 #include "buffer/ports.h"
 #include "dsp/noise.h"
 #include "runtime/check.h"
@@ -141,9 +142,14 @@ basic_block_sptr cpu_sink(std::function<int(const gr_complex*, int)> work)
 basic_block_sptr resident_noise(side where, int item_size)
 {
     const auto ring_floats = [item_size](gr::block& self) {
-        const size_t items =
-            self.nitems_written(0) == 0 ? self.detail()->output(0)->bufsize() : 0;
-        return items * item_size / sizeof(float);
+        if (self.nitems_written(0) > 0) {
+            return size_t{ 0 };
+        }
+        buffer& output = *self.detail()->output(0);
+        const auto* ours = buffer_state::of(output);
+        return (ours != nullptr ? ours->wired().rings->device_ring()->size()
+                                : size_t{ output.bufsize() } * item_size) /
+               sizeof(float);
     };
     if (where == side::host) {
         return gnuradio::make_block_sptr<cpu_block>(

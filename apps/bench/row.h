@@ -31,6 +31,8 @@ rows dsp_rows(double seconds);
 rows stock_dsp_rows(double seconds);
 rows cupy_rows(double seconds);
 rows fm_band_rows(double seconds);
+rows python_rows(double seconds);
+rows expression_rows(double seconds);
 rows pi_rows(double seconds);
 rows display_rows(double seconds);
 

@@ -12,7 +12,7 @@
 #include <gnuradio/cuda/sub.h>
 
 #include "blocks/pointwise_block.h"
-#include "buffer/arguments.h"
+#include "buffer/ports.h"
 #include "dsp/arithmetic.h"
 #include "runtime/device_table.h"
 

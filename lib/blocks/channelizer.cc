@@ -4,7 +4,7 @@
 #include "blocks/filter_cursor.h"
 #include "blocks/general_block.h"
 #include "blocks/guarded.h"
-#include "buffer/arguments.h"
+#include "buffer/ports.h"
 #include "dsp/fft_plan.h"
 #include "dsp/filterbank.h"
 #include "runtime/device_table.h"

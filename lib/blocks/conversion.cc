@@ -25,7 +25,7 @@
 #include <gnuradio/cuda/uchar_to_float.h>
 
 #include "blocks/pointwise_block.h"
-#include "buffer/arguments.h"
+#include "buffer/ports.h"
 #include "dsp/conversion.h"
 
 namespace gr::cuda {

@@ -6,7 +6,7 @@
 #include "blocks/guarded.h"
 #include "blocks/independent_call.h"
 #include "blocks/values.h"
-#include "buffer/arguments.h"
+#include "buffer/ports.h"
 #include "dsp/fir.h"
 
 namespace gr::cuda {

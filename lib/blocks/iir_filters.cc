@@ -4,7 +4,7 @@
 
 #include "blocks/guarded.h"
 #include "blocks/values.h"
-#include "buffer/arguments.h"
+#include "buffer/ports.h"
 #include "dsp/one_pole.h"
 
 namespace gr::cuda {

@@ -4,8 +4,8 @@
 
 #include "blocks/independent_call.h"
 #include "blocks/values.h"
-#include "buffer/arguments.h"
 #include "buffer/messages.h"
+#include "buffer/ports.h"
 #include "dsp/arithmetic.h"
 
 #include <atomic>

@@ -11,7 +11,7 @@
 #include "blocks/general_block.h"
 #include "blocks/guarded.h"
 #include "blocks/values.h"
-#include "buffer/arguments.h"
+#include "buffer/ports.h"
 #include "dsp/rearrange.h"
 
 namespace gr::cuda {

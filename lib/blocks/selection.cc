@@ -7,8 +7,8 @@
 #include "blocks/guarded.h"
 #include "blocks/tag_mover.h"
 #include "blocks/values.h"
-#include "buffer/arguments.h"
 #include "buffer/messages.h"
+#include "buffer/ports.h"
 #include "dsp/rearrange.h"
 
 #include <atomic>

@@ -3,8 +3,8 @@
 
 #include "blocks/guarded.h"
 #include "blocks/values.h"
-#include "buffer/arguments.h"
 #include "buffer/messages.h"
+#include "buffer/ports.h"
 #include "dsp/waveform.h"
 
 namespace gr::cuda {

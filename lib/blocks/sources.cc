@@ -5,7 +5,7 @@
 
 #include "blocks/guarded.h"
 #include "blocks/values.h"
-#include "buffer/arguments.h"
+#include "buffer/ports.h"
 #include "dsp/noise.h"
 #include "dsp/rearrange.h"
 #include "runtime/device_table.h"

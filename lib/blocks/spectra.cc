@@ -6,7 +6,7 @@
 #include "blocks/guarded.h"
 #include "blocks/tag_mover.h"
 #include "blocks/values.h"
-#include "buffer/arguments.h"
+#include "buffer/ports.h"
 #include "dsp/averaged_spectrum.h"
 #include "dsp/windowed_fft.h"
 

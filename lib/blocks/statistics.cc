@@ -7,7 +7,7 @@
 #include "blocks/filter_cursor.h"
 #include "blocks/general_block.h"
 #include "blocks/pointwise_block.h"
-#include "buffer/arguments.h"
+#include "buffer/ports.h"
 #include "dsp/arithmetic.h"
 #include "dsp/moving_sum.h"
 #include "dsp/reductions.h"

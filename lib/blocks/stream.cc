@@ -2,14 +2,16 @@
 #include <gnuradio/cuda/copy.h>
 #include <gnuradio/cuda/delay.h>
 #include <gnuradio/cuda/head.h>
+#include <gnuradio/cuda/load.h>
 #include <gnuradio/cuda/null_sink.h>
 #include <gnuradio/cuda/skiphead.h>
 
 #include "blocks/copy_ports.h"
 #include "blocks/general_block.h"
 #include "blocks/tag_mover.h"
-#include "buffer/arguments.h"
 #include "buffer/messages.h"
+#include "buffer/ports.h"
+#include "dsp/rearrange.h"
 
 #include <algorithm>
 #include <atomic>
@@ -53,6 +55,30 @@ private:
 
     const size_t d_size;
     std::atomic<bool> d_enabled{ true };
+};
+
+class load_impl final : public load
+{
+public:
+    load_impl(unsigned iterations, int size)
+        : load("cuda_load", one_port(size), one_port(size)),
+          d_times(std::max(iterations, 1U)),
+          d_size(size)
+    {
+    }
+
+    int work(int noutput_items,
+             gr_vector_const_void_star& input_items,
+             gr_vector_void_star& output_items) override
+    {
+        dsp::copy_repeatedly(
+            input_items[0], output_items[0], noutput_items * d_size, d_times, d_stream);
+        return noutput_items;
+    }
+
+private:
+    const size_t d_times;
+    const size_t d_size;
 };
 
 class head_impl final : public head
@@ -232,6 +258,13 @@ public:
 copy::sptr copy::make(size_t itemsize)
 {
     return gnuradio::make_block_sptr<copy_impl>(item_size("itemsize", itemsize));
+}
+
+load::sptr load::make(size_t iterations, size_t itemsize, bool /*use_cb*/)
+{
+    return gnuradio::make_block_sptr<load_impl>(
+        within("iterations", static_cast<int64_t>(iterations), 0),
+        item_size("itemsize", itemsize));
 }
 
 head::sptr head::make(size_t sizeof_stream_item, uint64_t nitems)

@@ -3,7 +3,7 @@
 
 #include "blocks/copy_ports.h"
 #include "blocks/guarded.h"
-#include "buffer/arguments.h"
+#include "buffer/ports.h"
 
 #include <chrono>
 #include <thread>

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include <gnuradio/cuda/block.h>
 
+#include "buffer/signatures.h"
 #include "buffer/wiring.h"
 #include "runtime/check.h"
 #include "runtime/failures.h"
 #include "runtime/profiler_range.h"
-
-#include <gnuradio/cuda/cuda_buffer.h>
 
 #include <cxxabi.h>
 
@@ -36,16 +35,7 @@ auto with_standard_exceptions(const Step& step)
 template <class Stock>
 io_signature::sptr device_block<Stock>::on_device(const io_signature::sptr& signature)
 {
-    // Even an empty output signature carries the type: GNU Radio looks there for the
-    // buffer that replaces a CPU writer's.
-    if (signature->max_streams() == 0) {
-        return io_signature::make(0, 0, 0, cuda_buffer::type);
-    }
-    const std::vector<int> sizes = signature->sizeof_stream_items();
-    return io_signature::makev(signature->min_streams(),
-                               signature->max_streams(),
-                               sizes,
-                               gr_vector_buffer_type(sizes.size(), cuda_buffer::type));
+    return with_device_ports(*signature);
 }
 
 // An exception from start() would leave tb.start() waiting on a barrier for ever.
@@ -82,9 +72,11 @@ bool device_block<Stock>::stop()
     };
     attempt([&] {
         if (thread != nullptr) {
+            thread->use_stream(d_stream);
             thread->finish_stream();
+        } else {
+            synchronize_stream();
         }
-        synchronize_stream();
     });
     if (std::exchange(d_started, false)) {
         attempt([this] { on_stop(); });

@@ -17,6 +17,7 @@ namespace gr::cuda {
 namespace {
 
 thread_local std::unique_ptr<block_thread> this_thread;
+thread_local bool failed_before_claim = false; // as in a block's start()
 
 // Stops the threads that still run at exit() before CUDA is torn down under them.
 class live_threads
@@ -69,6 +70,8 @@ private:
     std::atomic<bool> d_exiting{ false };
 };
 
+} // namespace
+
 bool has_device_port(const io_signature& signature)
 {
     const auto types = signature.stream_buffer_types();
@@ -76,8 +79,6 @@ bool has_device_port(const io_signature& signature)
         return each == cuda_buffer::type;
     });
 }
-
-} // namespace
 
 bool is_device_block(const gr::block& block)
 {
@@ -95,12 +96,23 @@ block_thread& block_thread::claim(const block_sptr& owner)
     return *this_thread;
 }
 
+void block_thread::report_from_here(const std::exception& cause)
+{
+    if (this_thread) {
+        this_thread->report(cause);
+    } else {
+        failed_before_claim = true;
+        report_failure("A GPU block", cause);
+    }
+}
+
 block_thread::block_thread(block_sptr owner)
     : d_owner(std::move(owner)),
       d_detail(d_owner->detail()),
       d_name(d_owner->alias()),
       d_blamed(d_name),
-      d_idle(!is_device_block(*d_owner))
+      d_idle(!is_device_block(*d_owner)),
+      d_failed(failed_before_claim)
 {
     live_threads::instance().add(*d_detail);
 }
@@ -147,8 +159,7 @@ void block_thread::close_call(cudaStream_t stream)
 void block_thread::use_stream(cudaStream_t stream)
 {
     if (d_stream && *d_stream != stream) {
-        tail().record(*d_stream);
-        tail().hold(stream);
+        tail().order(*d_stream, stream);
     }
     d_finishing_stream = d_sides ? d_finishing_stream : stream;
     d_stream = stream;
@@ -183,9 +194,9 @@ void block_thread::at_exit(const void* key, std::function<void()> action)
     d_exit_actions.emplace_back(key, std::move(action));
 }
 
-void block_thread::leave_if_process_exits()
+void block_thread::leave_if_over() const
 {
-    if (live_threads::instance().exiting()) {
+    if (d_failed || live_threads::instance().exiting()) {
         throw boost::thread_interrupted();
     }
 }

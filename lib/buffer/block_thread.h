@@ -27,6 +27,9 @@ public:
     //! Declares the calling thread to be \p owner's, if it is not yet claimed.
     static block_thread& claim(const block_sptr& owner);
 
+    //! Reports a failure on any thread. If it is a block's, its next guard() ends it.
+    static void report_from_here(const std::exception& cause);
+
     explicit block_thread(block_sptr owner);
     ~block_thread();
     block_thread(const block_thread&) = delete;
@@ -69,7 +72,7 @@ public:
     template <class Step>
     auto guard(const Step& step)
     {
-        leave_if_process_exits();
+        leave_if_over();
         try {
             return step();
         } catch (const std::exception& cause) {
@@ -88,7 +91,7 @@ public:
     void blame(std::string name) { d_blamed = std::move(name); }
 
 private:
-    static void leave_if_process_exits();
+    void leave_if_over() const;
     event& tail();
     [[noreturn]] void abandon(const std::exception& cause);
 
@@ -103,8 +106,10 @@ private:
     std::vector<std::pair<const void*, std::function<void()>>> d_exit_actions;
     bool d_idle;
     bool d_call_open = false;
-    bool d_failed = false;
+    bool d_failed;
 };
+
+bool has_device_port(const io_signature& signature);
 
 //! Whether any port of \p block is on the device.
 bool is_device_block(const gr::block& block);

@@ -27,9 +27,11 @@ void buffer_state::add_edge(bool to_host)
         if (d_wiring) {
             d_wired = d_wiring->make_rings(d_buffer);
             const edge& rings = *d_wired.rings;
-            // Never below what GNU Radio allocated, which suits the readers yet to come.
+            // It cannot change later, so it leaves room for grow_for_readers().
             d_buffer.d_bufsize =
-                std::clamp<position>(rings.capacity(), d_buffer.d_bufsize, INT_MAX);
+                std::clamp<position>(std::max(rings.capacity(), large_capacity()),
+                                     d_buffer.d_bufsize,
+                                     INT_MAX);
             d_buffer.d_base = rings.address(rings.writer_side(), 0);
             // finish() adds readers, and so comes back here.
             std::exchange(d_wiring, std::nullopt)->finish(d_buffer);
@@ -63,7 +65,7 @@ block_thread* buffer_state::join()
     }
     thread->guard([&] {
         active_backend().bind_thread();
-        require_device_inputs(thread->owner());
+        require_runnable(thread->owner());
         if (!d_run) {
             if (d_writer_failed && d_buffer.nitems_written() > 0) {
                 throw error("its last items may be unfinished, so they are dropped.");
@@ -83,12 +85,26 @@ block_thread* buffer_state::join()
     return thread;
 }
 
+position buffer_state::large_capacity() const
+{
+    return static_cast<position>(d_wired.plan.sizes.large_device_bytes /
+                                 d_buffer.get_sizeof_item());
+}
+
 // The rings are made at the first reader, when what the others need is only a guess.
 void buffer_state::grow_for_readers()
 {
+    const auto is_costly = [](const block_sptr& block) {
+        return dynamic_cast<has_costly_calls*>(block.get()) != nullptr;
+    };
+    bool costly = is_costly(d_buffer.link());
     position needs = 0;
     for (const auto& each : attached_readers(d_buffer)) {
         needs = std::max(needs, stock::items_for_reader(*each.owner));
+        costly |= is_costly(each.owner);
+    }
+    if (costly && !d_wired.rings->has_host_ring()) {
+        needs = std::max(needs, large_capacity());
     }
     needs = std::min<position>(needs, d_buffer.bufsize());
     if (needs > d_wired.rings->capacity()) {

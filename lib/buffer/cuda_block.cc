@@ -2,7 +2,9 @@
 #include <gnuradio/cuda/cuda_block.h>
 #include <gnuradio/cuda/cuda_block_helper.h>
 
+#include "buffer/signatures.h"
 #include "buffer/wiring.h"
+#include "runtime/check.h"
 #include "runtime/stream.h"
 
 #include <gnuradio/block_detail.h>
@@ -10,12 +12,22 @@
 
 namespace gr {
 
-cuda_block::cuda_block() : d_own_stream(std::make_unique<cuda::stream>())
+cuda_block::cuda_block()
+    : d_own_stream(std::make_unique<cuda::stream>(cuda::stream_kind::blocking))
 {
     d_stream = d_own_stream->get();
+    cuda::repair_foreign_signatures();
+    cuda::remember_foreign(*this);
 }
 
-cuda_block::~cuda_block() = default;
+cuda_block::cuda_block(independent_stream /*tag*/)
+    : d_own_stream(std::make_unique<cuda::stream>())
+{
+    d_stream = d_own_stream->get();
+    cuda::repair_foreign_signatures();
+}
+
+cuda_block::~cuda_block() { cuda::forget_foreign(*this); }
 
 void cuda_block::synchronize_stream() { cuda::event().finish(d_stream); }
 
@@ -30,7 +42,7 @@ block_thread& thread_of(const block_detail_sptr& detail)
     // No buffer has met this thread, so none of the block's buffers is ours.
     block_thread& thread = block_thread::claim(
         detail->ninputs() > 0 ? detail->input(0)->link() : detail->output(0)->link());
-    thread.guard([&] { require_device_inputs(thread.owner()); });
+    thread.guard([&] { require_runnable(thread.owner()); });
     return thread;
 }
 
@@ -52,3 +64,15 @@ void mark_work_done(const block_detail_sptr& detail, cudaStream_t stream)
 
 } // namespace cuda
 } // namespace gr
+
+void check_cuda_errors(cudaError_t status) noexcept
+{
+    using namespace gr::cuda;
+    try {
+        if (status != cudaErrorCudartUnloading) { // a destructor, as the process ends
+            check(status, "a CUDA call");
+        }
+    } catch (const std::exception& cause) {
+        block_thread::report_from_here(cause);
+    }
+}

@@ -2,6 +2,7 @@
 #include <gnuradio/cuda/cuda_buffer.h>
 
 #include "buffer/buffer_state.h"
+#include "buffer/signatures.h"
 #include "runtime/check.h"
 #include "runtime/profiler_range.h"
 
@@ -32,6 +33,7 @@ buffer_sptr cuda_buffer::make_buffer(int nitems,
                                      block_sptr buf_owner)
 // NOLINTEND(performance-unnecessary-value-param)
 {
+    cuda::repair_foreign_signatures(); // for the inputs that are yet to be wired
     return buffer_sptr(new cuda_buffer(nitems,
                                        sizeof_item,
                                        downstream_lcm_nitems,

@@ -3,6 +3,8 @@
 #include "testing/mixer.h"
 #include "testing/ramp.h"
 
+#include <gnuradio/block_detail.h>
+#include <gnuradio/blocks/null_sink.h>
 #include <gnuradio/cuda/copy.h>
 #include <gnuradio/cuda/cuda_block_helper.h>
 #include <gnuradio/cuda/cuda_buffer.h>
@@ -136,6 +138,50 @@ TEST_F(faults, a_sink_that_would_get_host_pointers_is_refused)
     graph->run();
     EXPECT_TRUE(mentions(message_of(check_errors),
                          { culprit->alias(), "host pointers", "output signature" }));
+}
+
+TEST_F(faults, a_sink_that_would_get_host_pointers_is_repaired_beside_another_gpu_block)
+{
+    for (const bool older : { true, false }) {
+        for (const int host_outputs : { 0, 1 }) {
+            block_sptr other = older ? nullptr : null_sink::make(4);
+            const auto careless = gnuradio::make_block_sptr<helped>(
+                device_ports(1, 4), host_ports(host_outputs, 4), [] {});
+            other = older ? null_sink::make(4) : other;
+            renew_graph();
+            line({ ramp_source(1000), other });
+            line({ ramp_source(1000), careless });
+            if (host_outputs > 0) {
+                line({ careless, blocks::null_sink::make(4) });
+            }
+            graph->run();
+            EXPECT_EQ(message_of(check_errors), "");
+            EXPECT_EQ(careless->nitems_read(0), 1000);
+            for (int port = 0; port < host_outputs; ++port) {
+                EXPECT_EQ(
+                    dynamic_cast<cuda_buffer*>(careless->detail()->output(port).get()),
+                    nullptr);
+            }
+        }
+    }
+}
+
+TEST_F(faults, check_cuda_errors_ends_the_graph_from_work_or_start)
+{
+    const auto fail = [] { check_cuda_errors(cudaErrorInvalidValue); };
+    const auto in_work = gpu_script(1, 1, 4, [&](const call& each) {
+        if (!is_due(each)) {
+            return pass_on(each);
+        }
+        fail();
+        return each.items; // which it has not written
+    });
+    EXPECT_TRUE(mentions(failure_of(in_work), { in_work->alias(), "invalid argument" }));
+    renew_graph();
+    line(
+        { ramp_source(endless), gpu_script(1, 1, 4, pass_on, fail), null_sink::make(4) });
+    graph->run();
+    EXPECT_TRUE(mentions(message_of(check_errors), { "invalid argument" }));
 }
 
 class other_custom_sink final : public gr::sync_block

@@ -154,7 +154,7 @@ TEST_F(sizes, the_call_size_is_lifted_for_gpu_blocks_and_cpu_sources_only)
     line({ source, gpu, cpu, null_sink::make(4) });
     graph->run();
     EXPECT_EQ(source->max_noutput_items(), ring_bytes(source) / 8);
-    EXPECT_EQ(gpu->max_noutput_items(), ring_bytes(gpu) / 8);
+    EXPECT_EQ(gpu->max_noutput_items(), preferred_ring_sizes().large_device_bytes / 8);
     EXPECT_EQ(cpu->max_noutput_items(), 16'384);
 }
 

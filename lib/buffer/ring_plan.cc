@@ -30,6 +30,9 @@ ring_plan plan_rings(const ring_request& request)
     plan.sizes.device_bytes = request.writer == side::host
                                   ? plan.sizes.host_bytes
                                   : bytes(preferred.device_bytes);
+    if (request.writer == side::device && !configured && !request.most_items) {
+        plan.sizes.large_device_bytes = preferred.large_device_bytes;
+    }
     return plan;
 }
 

@@ -9,6 +9,11 @@
 namespace gr::cuda {
 
 //! What GNU Radio and the user ask of one output port.
+//! A base of the blocks that spend longer on a call than a kernel does on a usual one.
+struct has_costly_calls {
+    virtual ~has_costly_calls() = default;
+};
+
 struct ring_request {
     size_t item_size;
     side writer;

@@ -11,7 +11,7 @@ cudaStream_t side_streams::fork(cudaStream_t own)
         std::swap(d_streams[0], d_streams[1]);
     }
     d_apart = true;
-    order(own, d_streams[0].get());
+    d_link.order(own, d_streams[0].get());
     return d_streams[0].get();
 }
 
@@ -21,7 +21,7 @@ cudaStream_t side_streams::close_call(cudaStream_t own)
         rejoin(own);
         return own;
     }
-    order(d_streams[1].get(), d_streams[0].get());
+    d_link.order(d_streams[1].get(), d_streams[0].get());
     return d_streams[0].get();
 }
 
@@ -29,15 +29,9 @@ void side_streams::rejoin(cudaStream_t own)
 {
     if (std::exchange(d_apart, false)) {
         for (const stream& side : d_streams) {
-            order(side.get(), own);
+            d_link.order(side.get(), own);
         }
     }
-}
-
-void side_streams::order(cudaStream_t first, cudaStream_t then)
-{
-    d_link.record(first);
-    d_link.hold(then);
 }
 
 } // namespace gr::cuda

@@ -27,8 +27,6 @@ public:
     void rejoin(cudaStream_t own);
 
 private:
-    void order(cudaStream_t first, cudaStream_t then);
-
     std::array<stream, 2> d_streams;
     event d_link{ true };
     bool d_forked = false; //!< in this call

@@ -212,7 +212,7 @@ void repair_inputs(const block_sptr& block)
                 block);
         }
     }
-    require_device_inputs(*block);
+    require_runnable(*block);
 }
 
 void close_inputs(gr::block& block)
@@ -224,8 +224,11 @@ void close_inputs(gr::block& block)
     }
 }
 
-void require_device_inputs(const gr::block& block)
+void require_runnable(const gr::block& block)
 {
+    if (is_device_block(block)) {
+        active_backend().admit(typeid(block));
+    }
     const auto detail = block.detail();
     for (int port = 0; port < detail->ninputs(); ++port) {
         if (input_side(block, port) == side::host) {

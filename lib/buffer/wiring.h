@@ -66,7 +66,7 @@ void repair_inputs(const block_sptr& block);
 //! For a start() that failed: makes the scheduler end \p block without any input.
 void close_inputs(gr::block& block);
 
-//! Throws unless every device input of \p block is a live cuda_buffer.
-void require_device_inputs(const gr::block& block);
+//! Throws unless the backend can run \p block, and each device input is a cuda_buffer.
+void require_runnable(const gr::block& block);
 
 } // namespace gr::cuda

@@ -30,6 +30,19 @@ void with_widest_word(uintptr_t alignment, const Act& act)
     }
 }
 
+struct copy_byte_repeatedly {
+    const volatile uint8_t* in;
+    volatile uint8_t* out;
+    size_t times;
+
+    __host__ __device__ void operator()(size_t index) const
+    {
+        for (size_t time = 0; time < times; ++time) {
+            out[index] = in[index];
+        }
+    }
+};
+
 template <class Word>
 struct gather_word {
     item_map map;
@@ -131,6 +144,16 @@ void gather(const item_map& map,
                                          items * item_words,
                                          stream);
     });
+}
+
+void copy_repeatedly(
+    const void* in, void* out, size_t bytes, size_t times, cudaStream_t stream)
+{
+    for_each_index(copy_byte_repeatedly{ static_cast<const uint8_t*>(in),
+                                         static_cast<uint8_t*>(out),
+                                         times },
+                   bytes,
+                   stream);
 }
 
 void merge_ports(

@@ -29,6 +29,10 @@ void gather(const item_map& map,
             size_t item_size,
             cudaStream_t stream);
 
+//! Copies \p bytes, and does it \p times over.
+void copy_repeatedly(
+    const void* in, void* out, size_t bytes, size_t times, cudaStream_t stream);
+
 //! Takes \p piece_size bytes from each input in turn, \p rounds times.
 void merge_ports(input_list inputs,
                  void* out,

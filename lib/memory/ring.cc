@@ -43,7 +43,7 @@ ring_sizes preferred_ring_sizes()
 {
     constexpr size_t mebibyte = size_t{ 1 } << 20;
     if (!active_backend().is_gpu()) {
-        return { 4 * mebibyte, 2 * mebibyte };
+        return { 4 * mebibyte, 2 * mebibyte, 8 * mebibyte };
     }
     // Each ring takes a share of what is left, so that a large graph still fits.
     const auto affordable = [](size_t wanted, size_t left) {
@@ -53,9 +53,11 @@ ring_sizes preferred_ring_sizes()
     const size_t pinning_budget = physical_memory_bytes() / 8;
     const size_t pinned = std::min(pinning_budget, host_mmap_ring::pinned_bytes());
     // A kernel needs tens of MiB a launch to reach memory speed; the link needs a few.
-    const size_t device_bytes = affordable(128 * mebibyte, free_device_bytes());
+    const size_t free = free_device_bytes();
+    const size_t device_bytes = affordable(128 * mebibyte, free);
     return { device_bytes,
-             std::min(device_bytes, affordable(32 * mebibyte, pinning_budget - pinned)) };
+             std::min(device_bytes, affordable(32 * mebibyte, pinning_budget - pinned)),
+             affordable(512 * mebibyte, free) };
 }
 
 } // namespace gr::cuda

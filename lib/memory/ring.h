@@ -40,6 +40,7 @@ std::unique_ptr<ring> make_host_ring(size_t least_bytes);
 struct ring_sizes {
     size_t device_bytes;
     size_t host_bytes;
+    size_t large_device_bytes = 0; //!< beside a block whose calls are costly
 };
 ring_sizes preferred_ring_sizes();
 

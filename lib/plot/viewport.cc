@@ -1,22 +1,12 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "plot/viewport.h"
 
+#include "runtime/arguments.h"
+
 namespace gr::cuda::plot {
-namespace {
-
-uint32_t checked_side(const char* name, int pixels)
-{
-    if (pixels < 64 || pixels > 8192) {
-        throw std::invalid_argument(std::string(name) + " must be from 64 to 8192, not " +
-                                    std::to_string(pixels));
-    }
-    return pixels;
-}
-
-} // namespace
 
 viewport::viewport(const std::string& title, int width, int height, bool headless)
-    : d_size(checked_side("width", width), checked_side("height", height)),
+    : d_size(within("width", width, 64, 8192), within("height", height, 64, 8192)),
       d_window(headless ? nullptr : vulkan::window::open(title, width, height)),
       d_gpu(d_window.get())
 {

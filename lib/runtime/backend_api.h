@@ -4,10 +4,14 @@
 #include <cuda_runtime_api.h>
 
 #include <cstddef>
+#include <typeinfo>
 
 namespace gr::cuda {
 
 enum class memory_space { device, pinned_host };
+
+//! Whether a stream takes turns with CUDA's default stream.
+enum class stream_kind { independent, blocking };
 
 /*!
  * The few CUDA runtime operations that the module needs, with CUDA's semantics.
@@ -21,8 +25,10 @@ public:
     virtual bool is_gpu() const = 0;
     //! Makes the chosen device current on the calling thread.
     virtual void bind_thread() = 0;
+    //! Throws unless GPU blocks of this class can run here.
+    virtual void admit(const std::type_info& block_class) const = 0;
 
-    virtual cudaStream_t create_stream() = 0;
+    virtual cudaStream_t create_stream(stream_kind kind) = 0;
     virtual void destroy_stream(cudaStream_t stream) noexcept = 0;
     virtual cudaEvent_t create_event(bool busy_wait) = 0;
     virtual void destroy_event(cudaEvent_t event) noexcept = 0;

@@ -100,6 +100,13 @@ void check_system_release(int result, const char* call) noexcept
     }
 }
 
+std::string needs_cuda_backend(std::string_view what)
+{
+    return std::string(what) +
+           " needs the CUDA backend, and this process is on the CPU backend. "
+           "gr_cuda_info says why.";
+}
+
 std::string sized_call(std::string_view call, size_t bytes)
 {
     return std::string(call) + " of " + std::to_string(bytes) + " bytes";

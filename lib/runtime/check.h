@@ -34,6 +34,9 @@ inline void check(cudaError_t status, std::string_view call)
 void check_release(cudaError_t status, const char* call) noexcept;
 void check_system_release(int result, const char* call) noexcept;
 
+//! The complaint of something that the CPU backend cannot run.
+std::string needs_cuda_backend(std::string_view what);
+
 //! "cuMemCreate of 4096 bytes"
 std::string sized_call(std::string_view call, size_t bytes);
 

@@ -4,6 +4,8 @@
 #include "runtime/check.h"
 #include "runtime/cpu_queue.h"
 
+#include <boost/core/demangle.hpp>
+
 #include <cstring>
 #include <random>
 #include <set>
@@ -68,7 +70,15 @@ public:
 
     void bind_thread() override {}
 
-    cudaStream_t create_stream() override
+    // Any other would hand CUDA host pointers, and a stream that is none of CUDA's.
+    void admit(const std::type_info& block_class) const override
+    {
+        if (boost::core::demangle(block_class.name()).rfind("gr::cuda::", 0) != 0) {
+            throw error(needs_cuda_backend("a C++ block from another module"));
+        }
+    }
+
+    cudaStream_t create_stream(stream_kind /*kind*/) override
     {
         auto queue = std::make_unique<cpu_queue>();
         const std::lock_guard lock(d_mutex);

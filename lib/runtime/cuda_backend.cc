@@ -18,12 +18,15 @@ public:
 
     void bind_thread() override { check(cudaSetDevice(d_device), "cudaSetDevice"); }
 
-    cudaStream_t create_stream() override
+    void admit(const std::type_info& /*block_class*/) const override {}
+
+    cudaStream_t create_stream(stream_kind kind) override
     {
         bind_thread();
+        const unsigned flags =
+            kind == stream_kind::blocking ? cudaStreamDefault : cudaStreamNonBlocking;
         cudaStream_t stream = nullptr;
-        check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking),
-              "cudaStreamCreate");
+        check(cudaStreamCreateWithFlags(&stream, flags), "cudaStreamCreate");
         return stream;
     }
 

@@ -44,6 +44,11 @@ const driver_api& driver()
         resolve(api.unmap, "cuMemUnmap");
         resolve(api.set_access, "cuMemSetAccess");
         resolve(api.export_memory, "cuMemExportToShareableHandle");
+        resolve(api.load_library, "cuLibraryLoadData");
+        resolve(api.unload_library, "cuLibraryUnload");
+        resolve(api.get_kernel, "cuLibraryGetKernel");
+        resolve(api.get_function, "cuKernelGetFunction");
+        resolve(api.launch, "cuLaunchKernel");
         return api;
     }();
     return table;

@@ -20,6 +20,11 @@ struct driver_api {
     decltype(&cuMemUnmap) unmap;
     decltype(&cuMemSetAccess) set_access;
     decltype(&cuMemExportToShareableHandle) export_memory;
+    decltype(&cuLibraryLoadData) load_library;
+    decltype(&cuLibraryUnload) unload_library;
+    decltype(&cuLibraryGetKernel) get_kernel;
+    decltype(&cuKernelGetFunction) get_function;
+    decltype(&cuLaunchKernel) launch;
 };
 
 const driver_api& driver();

@@ -26,6 +26,13 @@ public:
     //! Holds the calling thread likewise.
     void wait() const { active_backend().host_wait(d_handle.get()); }
 
+    //! Holds later work on \p then until the work queued so far on \p first is over.
+    void order(cudaStream_t first, cudaStream_t then)
+    {
+        record(first);
+        hold(then);
+    }
+
     //! Holds the calling thread until the work queued so far on \p stream is over.
     void finish(cudaStream_t stream)
     {

@@ -5,11 +5,11 @@
 
 namespace gr::cuda {
 
-//! Owns a stream that does not synchronise with CUDA's default stream.
 class stream
 {
 public:
-    stream() : d_handle(active_backend().create_stream()) {}
+    stream() : stream(stream_kind::independent) {}
+    explicit stream(stream_kind kind) : d_handle(active_backend().create_stream(kind)) {}
 
     cudaStream_t get() const { return d_handle.get(); }
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "buffer/arguments.h"
+#include "buffer/ports.h"
 #include "plot/png.h"
 #include "plot/scene_display.h"
 #include "runtime/failures.h"

@@ -5,15 +5,12 @@ find_package(pybind11 CONFIG REQUIRED)
 set(package_in_build ${PROJECT_BINARY_DIR}/python/gnuradio/cuda)
 set(package_installed ${GR_PYTHON_DIR}/gnuradio/cuda)
 
-# conda-forge's GNU Radio blanks pybind11's ABI tags, and sees only modules that do so too.
-file(STRINGS ${Gnuradio_DIR}/GrPybind.cmake blanks_abi_tags REGEX "PYBIND11_BUILD_ABI=")
+include(../../cmake/PybindTags.cmake)
 
 function(add_binding name library)
     add_library(${name} MODULE ${ARGN})
     target_link_libraries(${name} PRIVATE ${library} pybind11::headers Python::Module)
-    if(blanks_abi_tags)
-        target_compile_definitions(${name} PRIVATE PYBIND11_COMPILER_TYPE="" PYBIND11_BUILD_ABI="")
-    endif()
+    target_compile_definitions(${name} PRIVATE ${GR_CUDA_PYBIND11_DEFINITIONS})
     set_target_properties(${name} PROPERTIES
         PREFIX "" CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${package_in_build})
     target_compile_options(${name} PRIVATE -O1) # quicker to build, and no hot path
@@ -24,14 +21,19 @@ add_binding(cuda_python gnuradio-cuda
     bindings/arithmetic_python.cc
     bindings/conversion_python.cc
     bindings/cuda_python.cc
+    bindings/expression_python.cc
     bindings/filters_python.cc
+    bindings/gateway.cc
+    bindings/gateway_python.cc
     bindings/sources_python.cc
     bindings/stream_python.cc)
 if(ENABLE_DISPLAY)
     add_binding(display_python gnuradio-cuda-display bindings/display_python.cc)
 endif()
-configure_file(__init__.py ${package_in_build}/__init__.py COPYONLY)
-install(FILES __init__.py DESTINATION ${package_installed})
+foreach(module __init__.py _arrays.py _python_block.py)
+    configure_file(${module} ${package_in_build}/${module} COPYONLY)
+    install(FILES ${module} DESTINATION ${package_installed})
+endforeach()
 
 if(ENABLE_TESTS)
     file(GLOB suites CONFIGURE_DEPENDS qa_*.py)
@@ -42,6 +44,7 @@ if(ENABLE_TESTS)
         PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin
         GRC_BLOCKS_PATH=path_list_prepend:${PROJECT_SOURCE_DIR}/grc
         GR_CUDA_EXAMPLES=set:${PROJECT_SOURCE_DIR}/examples
+        GR_CUDA_MANUAL=set:${PROJECT_SOURCE_DIR}
         GR_CUDA_RECORDINGS=set:${RECORDINGS_DIR})
     # They run from a copy: here, pytest would import the unbuilt package beside them.
     foreach(module IN LISTS support)

@@ -3,6 +3,7 @@
 
 from importlib import import_module as _import_module
 
+from ._python_block import basic_block, decim_block, interp_block, sync_block  # noqa: F401
 from .cuda_python import *  # noqa: F403
 
 _DISPLAYS = ("constellation_sink_c", "pi_sink", "spectrum_sink_c")

@@ -119,8 +119,10 @@ def test_every_block_has_a_case():
         "pi_sink",
         "spectrum_sink",
         "constellation_sink",
+        "expression",
     )
     names = {name for name in dir(cuda) if not name.startswith(tested_elsewhere)}
+    names -= {"basic_block", "decim_block", "interp_block", "sync_block"}
     classes = {name for name in names if isinstance(getattr(cuda, name), type)}
     assert len(classes) > 100
     assert all(issubclass(getattr(cuda, name), gr.gr_python.basic_block) for name in classes)

@@ -75,6 +75,11 @@ def test_every_block_has_a_companion_block_that_runs(tmp_path, monkeypatch, smal
         generator = companion.Generator(design, str(tmp_path))
         generator.write()
         module = runpy.run_path(Path(generator.file_path))
+        if key == "cuda_expression" and cuda.backend() == "cpu":
+            with pytest.raises(RuntimeError, match="compiles, but it needs the CUDA backend"):
+                module[key]()
+            made.add(cuda.expression)
+            continue
         graph = module[key]()
         for block in tried:
             # The callbacks would hand the empty default to set_taps().
@@ -83,5 +88,9 @@ def test_every_block_has_a_companion_block_that_runs(tmp_path, monkeypatch, smal
                     exec(callback, module | {"self": graph, "samp_rate": 10**6})
         graph.run()
         made |= {type(block) for block in vars(graph).values()}
-    bound = {each for each in vars(cuda).values() if isinstance(each, type)}
+    bound = {
+        each
+        for each in vars(cuda).values()
+        if isinstance(each, type) and issubclass(each, gr.gr_python.basic_block)
+    }
     assert bound - made == set()

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The receivers in examples/, run as a user runs them."""
 
+import importlib.util
 import re
 import sys
 
@@ -66,3 +67,10 @@ def test_gps_acquisition(example, recording):
 def test_pulse_doppler_radar(example, delay, doppler):
     output = example("pulse_doppler.py", "--range", delay, "--doppler", doppler)
     assert fields_of(output) == {"range": delay, "doppler": doppler}
+
+
+@pytest.mark.parametrize("kind", ["noise", "tone", "bpsk"])
+def test_classifying_frames(example, kind):
+    if not importlib.util.find_spec("torch"):
+        pytest.skip("it needs PyTorch")
+    assert fields_of(example("classify_frames.py", kind))[kind] > 0.95

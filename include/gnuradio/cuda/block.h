@@ -14,6 +14,7 @@ namespace gr::cuda {
  *
  * Every port is on the device, and work() only queues on d_stream. An exception from
  * work(), on_start() or on_stop() ends the flowgraph and is kept for check_errors().
+ * d_stream does not wait for CUDA's default stream.
  */
 template <class Stock>
 class CUDA_API device_block : public Stock, public cuda_block
@@ -33,7 +34,8 @@ protected:
                  const io_signature::sptr& inputs,
                  const io_signature::sptr& outputs,
                  Rate... rate)
-        : Stock(name, on_device(inputs), on_device(outputs), rate...)
+        : Stock(name, on_device(inputs), on_device(outputs), rate...),
+          cuda_block(independent_stream{})
     {
     }
 

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include <gnuradio/cuda/api.h>
-
-#include <cuda_runtime_api.h>
+#include <gnuradio/cuda/cuda_error.h>
 
 #include <memory>
 
@@ -11,7 +9,9 @@ namespace gr {
 
 namespace cuda {
 class stream;
-}
+template <class Stock>
+class device_block;
+} // namespace cuda
 
 /*!
  * \brief A mix-in that gives a block a CUDA stream.
@@ -25,16 +25,28 @@ public:
     cuda_block& operator=(const cuda_block&) = delete;
 
 protected:
+    //! d_stream takes turns with CUDA's default stream, as one from cudaStreamCreate().
     cuda_block();
     virtual ~cuda_block();
 
     //! Waits on the host for the work queued on d_stream.
     void synchronize_stream();
 
-    //! A stream of the block's own. It may be replaced by one that the block owns.
+    //! Not the block's to destroy. It may be replaced by one that is.
     cudaStream_t d_stream;
 
+    //! For the block's own use, say with cudaOccupancyMaxPotentialBlockSize().
+    int d_min_grid_size = 0;
+    int d_block_size = 0;
+
 private:
+    template <class Stock>
+    friend class cuda::device_block;
+
+    struct independent_stream {
+    };
+    explicit cuda_block(independent_stream tag);
+
     std::unique_ptr<cuda::stream> d_own_stream;
 };
 

@@ -3,7 +3,7 @@
 
 #include <gnuradio/buffer_single_mapped.h>
 #include <gnuradio/buffer_type.h>
-#include <gnuradio/cuda/api.h>
+#include <gnuradio/cuda/cuda_error.h>
 
 #include <memory>
 

@@ -3,6 +3,9 @@
 
 #include <gnuradio/cuda/api.h>
 
+#include <cuda.h>
+#include <cuda_runtime.h>
+
 #include <stdexcept>
 
 namespace gr::cuda {
@@ -23,3 +26,11 @@ public:
 CUDA_API void check_errors();
 
 } // namespace gr::cuda
+
+/*!
+ * \brief Logs a failed CUDA call and keeps it for gr::cuda::check_errors().
+ *
+ * On a running block's thread it also ends the flowgraph, and the call's items are
+ * dropped. It returns either way, so it may stand in start(), stop() and destructors.
+ */
+CUDA_API void check_cuda_errors(cudaError_t status) noexcept;

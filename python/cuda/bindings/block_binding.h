@@ -68,5 +68,7 @@ void bind_arithmetic(py::module_& m);
 void bind_statistics(py::module_& m);
 void bind_spectra(py::module_& m);
 void bind_filters(py::module_& m);
+void bind_expression(py::module_& m);
+void bind_gateway(py::module_& m);
 
 } // namespace gr::cuda::bindings

@@ -35,6 +35,8 @@ PYBIND11_MODULE(cuda_python, m)
     bind_statistics(m);
     bind_spectra(m);
     bind_filters(m);
+    bind_expression(m);
+    bind_gateway(m);
 }
 
 } // namespace gr::cuda::bindings

@@ -8,6 +8,7 @@
 #include <gnuradio/cuda/interleave.h>
 #include <gnuradio/cuda/keep_m_in_n.h>
 #include <gnuradio/cuda/keep_one_in_n.h>
+#include <gnuradio/cuda/load.h>
 #include <gnuradio/cuda/matrix_interleaver.h>
 #include <gnuradio/cuda/null_sink.h>
 #include <gnuradio/cuda/repeat.h>
@@ -25,6 +26,12 @@ void bind_stream(py::module_& m)
     bind_block<copy>(m, "copy", "Copies its inputs, or drops them while disabled.", size)
         .def("enabled", &copy::enabled)
         .def("set_enabled", &copy::set_enabled, "enable"_a);
+    bind_block<load>(m,
+                     "load",
+                     "Copies its input many times over, to keep the GPU busy.",
+                     "iterations"_a,
+                     size,
+                     "use_cb"_a = true);
     bind_block<head>(m,
                      "head",
                      "Passes the first nitems items, then ends the flowgraph.",

@@ -94,6 +94,7 @@ def stream_cases():
     for size in 3, 8:
         item = {"itemsize": size}
         yield case("copy", item)
+        yield case("load", {"iterations": 3, **item}, twin=partial(blocks.copy, size))
         yield case("head", {"sizeof_stream_item": size, "nitems": 1001 * (size == 8)})
         yield case("throttle", {**item, "samples_per_sec": 1e9})
         yield case("skiphead", {**item, "nitems_to_skip": 30}, tags=lambda item: item - 30)

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "buffer/ports.h"
-
 #include <algorithm>
+#include <climits>
 #include <cmath>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
 
 // Each check returns its value, or throws std::invalid_argument that names the argument.
 namespace gr::cuda {
