@@ -7,6 +7,8 @@
 #include "runtime/failures.h"
 #include "runtime/profiler_range.h"
 
+#include <gnuradio/block_detail.h>
+
 #include <cxxabi.h>
 
 namespace gr::cuda {
@@ -51,6 +53,9 @@ bool device_block<Stock>::start()
     } catch (const std::exception& cause) {
         report_failure(this->alias(), cause);
         close_inputs(*this);
+        if (this->detail()->ninputs() + this->detail()->noutputs() == 0) {
+            this->_post(pmt::mp("system"), pmt::cons(pmt::mp("done"), pmt::mp(1L)));
+        }
     }
     return d_started;
 }

@@ -27,11 +27,11 @@ void buffer_state::add_edge(bool to_host)
         if (d_wiring) {
             d_wired = d_wiring->make_rings(d_buffer);
             const edge& rings = *d_wired.rings;
+            const auto large_capacity = static_cast<position>(
+                d_wired.plan.sizes.large_device_bytes / d_buffer.get_sizeof_item());
             // It cannot change later, so it leaves room for grow_for_readers().
-            d_buffer.d_bufsize =
-                std::clamp<position>(std::max(rings.capacity(), large_capacity()),
-                                     d_buffer.d_bufsize,
-                                     INT_MAX);
+            d_buffer.d_bufsize = std::clamp<position>(
+                std::max(rings.capacity(), large_capacity), d_buffer.d_bufsize, INT_MAX);
             d_buffer.d_base = rings.address(rings.writer_side(), 0);
             // finish() adds readers, and so comes back here.
             std::exchange(d_wiring, std::nullopt)->finish(d_buffer);
@@ -85,12 +85,6 @@ block_thread* buffer_state::join()
     return thread;
 }
 
-position buffer_state::large_capacity() const
-{
-    return static_cast<position>(d_wired.plan.sizes.large_device_bytes /
-                                 d_buffer.get_sizeof_item());
-}
-
 // The rings are made at the first reader, when what the others need is only a guess.
 void buffer_state::grow_for_readers()
 {
@@ -103,14 +97,18 @@ void buffer_state::grow_for_readers()
         needs = std::max(needs, stock::items_for_reader(*each.owner));
         costly |= is_costly(each.owner);
     }
-    if (costly && !d_wired.rings->has_host_ring()) {
-        needs = std::max(needs, large_capacity());
-    }
     needs = std::min<position>(needs, d_buffer.bufsize());
-    if (needs > d_wired.rings->capacity()) {
+    const size_t item_size = d_buffer.get_sizeof_item();
+    const size_t large_bytes = // the other edges have taken their share by now
+        costly && !d_wired.rings->has_host_ring()
+            ? std::min(d_wired.plan.sizes.large_device_bytes,
+                       preferred_ring_sizes().large_device_bytes)
+            : 0;
+    if (needs > d_wired.rings->capacity() ||
+        large_bytes > d_wired.rings->device_ring()->size()) {
         const side writer = d_wired.rings->writer_side();
-        const size_t item_size = d_buffer.get_sizeof_item();
-        const ring_sizes sizes = plan_rings({ item_size, writer, needs, {} }).sizes;
+        ring_sizes sizes = plan_rings({ item_size, writer, needs, {} }).sizes;
+        sizes.device_bytes = std::max(sizes.device_bytes, large_bytes);
         d_wired.rings = std::make_shared<edge>(item_size, writer, sizes);
         d_buffer.d_base = d_wired.rings->address(writer, 0);
     }

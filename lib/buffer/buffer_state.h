@@ -36,7 +36,6 @@ public:
     traffic* run() { return d_run ? &*d_run : nullptr; }
 
 private:
-    position large_capacity() const;
     void grow_for_readers();
     void leave(block_thread& thread, bool as_writer);
 

@@ -25,6 +25,7 @@ add_binding(cuda_python gnuradio-cuda
     bindings/filters_python.cc
     bindings/gateway.cc
     bindings/gateway_python.cc
+    bindings/interpreter.cc
     bindings/sources_python.cc
     bindings/stream_python.cc)
 if(ENABLE_DISPLAY)
@@ -45,6 +46,7 @@ if(ENABLE_TESTS)
         GRC_BLOCKS_PATH=path_list_prepend:${PROJECT_SOURCE_DIR}/grc
         GR_CUDA_EXAMPLES=set:${PROJECT_SOURCE_DIR}/examples
         GR_CUDA_MANUAL=set:${PROJECT_SOURCE_DIR}
+        GR_CUDA_SAMPLE_CONFIG=set:${PROJECT_SOURCE_DIR}/packaging/config.conf
         GR_CUDA_RECORDINGS=set:${RECORDINGS_DIR})
     # They run from a copy: here, pytest would import the unbuilt package beside them.
     foreach(module IN LISTS support)

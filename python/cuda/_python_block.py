@@ -8,7 +8,7 @@ from typing import Any
 from gnuradio import gr
 
 from ._arrays import DeviceArrays, HostArrays
-from .cuda_python import _gateway_owner, backend
+from .cuda_python import _gateway, _gateway_owner, backend
 
 _CALLED_PRODUCE = -2
 
@@ -22,21 +22,18 @@ def _signature(ports: Any) -> Any:
 
 # Companion knows an Embedded Python Block by this base. Its C++ half is replaced by ours.
 class _block(gr.gateway.gateway_block):  # type: ignore[misc]
-    def __init__(self, name: str, in_sig: Any, out_sig: Any, rate: tuple[int, int] | None) -> None:
+    def __init__(self, name: str, in_sig: Any, out_sig: Any) -> None:
         self.__signatures = _signature(in_sig), _signature(out_sig)
-        self.__owner = _gateway_owner(
-            self,
-            name,
-            *(each.gr_io_signature() for each in self.__signatures),
-            rate,
-            type(self).forecast is not _block.forecast,
-        )
-        self.__has_rate = rate is not None
+        ports = (each.gr_io_signature() for each in self.__signatures)
+        self.__owner = _gateway_owner(self, name, *ports)
+        self.__has_rate = not isinstance(self, basic_block)
+        if self.__has_rate:
+            self.gateway._set_rate(1, 1)
         self.__rings = None
         self.msg_handlers: dict[str, Callable[[Any], object]] = {}
         self.__arrays = DeviceArrays() if backend() == "cuda" else HostArrays()
         if isinstance(self.__arrays, DeviceArrays):
-            self.gateway._use_stream(self.stream.ptr)
+            self.gateway._use_stream(self.stream)
 
     @property
     def xp(self) -> Any:
@@ -52,10 +49,16 @@ class _block(gr.gateway.gateway_block):  # type: ignore[misc]
     def gateway(self) -> Any:
         return self.__owner.share()
 
+    def _is_made(self) -> bool:
+        return "_block__owner" in vars(self)
+
     def __getattr__(self, name: str) -> Any:
-        if "_block__owner" not in vars(self):
+        if not self._is_made():
             raise AttributeError(f"{type(self).__name__} has not called its base's __init__()")
-        return getattr(self.gateway, name)
+        if not callable(getattr(_gateway, name, None)):
+            return getattr(self.gateway, name)
+        # A method of the C++ half would keep the block alive for ever, if the block stored it.
+        return lambda *values, **named: getattr(self.gateway, name)(*values, **named)
 
     def in_sig(self) -> Any:
         return self.__signatures[0]
@@ -76,9 +79,11 @@ class _block(gr.gateway.gateway_block):  # type: ignore[misc]
 
     # The C++ half calls the rest, on the block's thread.
 
-    def _gateway_start(self) -> None:
+    def _gateway_start(self) -> bool:
+        """Returns whether the block has a forecast() of its own."""
         self.stream.use()
         self.start()
+        return getattr(self.forecast, "__func__", None) is not _block.forecast
 
     def _gateway_stop(self) -> None:
         self.__rings = None
@@ -134,26 +139,32 @@ class basic_block(_block):
     It may call consume() and produce() before it queues its kernels.
     """
 
-    def __init__(self, name: str, in_sig: Any, out_sig: Any) -> None:
-        _block.__init__(self, name, in_sig, out_sig, None)
-
 
 class sync_block(_block):
     """`gr.sync_block` on the GPU: work() gets arrays of `self.xp`, and only queues."""
-
-    def __init__(self, name: str, in_sig: Any, out_sig: Any) -> None:
-        _block.__init__(self, name, in_sig, out_sig, (1, 1))
 
 
 class decim_block(_block):
     """`gr.decim_block` on the GPU: work() gets arrays of `self.xp`, and only queues."""
 
     def __init__(self, name: str, in_sig: Any, out_sig: Any, decim: int) -> None:
-        _block.__init__(self, name, in_sig, out_sig, (1, decim))
+        _block.__init__(self, name, in_sig, out_sig)
+        self._decim = decim
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name == "_decim" and self._is_made():  # the one way to change a stock block's rate
+            self.gateway._set_rate(1, value)
+        super().__setattr__(name, value)
 
 
 class interp_block(_block):
     """`gr.interp_block` on the GPU: work() gets arrays of `self.xp`, and only queues."""
 
     def __init__(self, name: str, in_sig: Any, out_sig: Any, interp: int) -> None:
-        _block.__init__(self, name, in_sig, out_sig, (interp, 1))
+        _block.__init__(self, name, in_sig, out_sig)
+        self._interp = interp
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name == "_interp" and self._is_made():
+            self.gateway._set_rate(value, 1)
+        super().__setattr__(name, value)

@@ -298,6 +298,69 @@ def test_unlock_moves_a_block_behind_a_cpu_block():
     assert calls == ["start", "stop"] * 2
 
 
+def test_unlock_takes_a_block_out_and_puts_it_back():
+    def giving(value):
+        return scripted(cuda.sync_block, lambda _, __, out: out.fill(value))
+
+    graph, source, probe = gr.top_block(), blocks.null_source(4), blocks.probe_signal_i()
+    turns = [giving(0), giving(1)]
+    graph.connect(source, turns[1], probe)
+    graph.start()
+    try:
+        for turn in 0, 1, 0, 1:
+            wait_until(lambda turn=turn: probe.level() == 1 - turn)
+            graph.lock()
+            graph.disconnect(source, turns[1 - turn], probe)
+            graph.connect(source, turns[turn], probe)
+            graph.unlock()
+    finally:
+        graph.stop()
+        graph.wait()
+
+
+def test_a_block_that_stores_its_own_method_is_collected():
+    block = scripted(cuda.sync_block, None)
+    block.publish, watched = block.message_port_pub, weakref.ref(block)
+    del block
+    gc.collect()
+    assert watched() is None
+
+
+def test_a_ported_block_may_set_its_rate_and_forecast_as_attributes():
+    asked = []
+    block = scripted(
+        cuda.decim_block, lambda _, x, out: out.__setitem__(..., x[::4]), INTS, INTS, 2
+    )
+    block._decim = 4
+    block.forecast = lambda count, ports: asked.append(count) or [4 * count]
+    assert through(block, RAMP[:16], "i").tolist() == [0, 4, 8, 12]
+    assert asked
+
+
+def test_a_failed_start_ends_a_block_that_has_only_messages():
+    graph = gr.top_block()
+    block = scripted(cuda.basic_block, None, None, None, start=out_of_luck)
+    block.message_port_register_out(pmt.intern("out"))
+    graph.msg_connect(block, "out", blocks.message_debug(), "store")
+    graph.run()
+    with pytest.raises(RuntimeError, match="out of luck"):
+        cuda.check_errors()
+
+
+def test_a_scripts_files_are_flushed_at_its_end(run, tmp_path):
+    script = """
+from gnuradio import blocks, cuda, gr
+class Writer(cuda.sync_block):
+    def work(self, inputs, outputs):
+        return file.write(inputs[0].tobytes())
+graph, file = gr.top_block(), open("kept", "wb")
+graph.connect(blocks.vector_source_b([1, 2, 3]), Writer("writer", ["u1"], None))
+graph.run()
+"""
+    run(sys.executable, "-c", script)
+    assert (tmp_path / "kept").read_bytes() == bytes([1, 2, 3])
+
+
 def test_the_script_may_end_while_a_block_runs(run):
     script = """
 import threading

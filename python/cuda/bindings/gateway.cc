@@ -1,84 +1,17 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "gateway.h"
+#include "interpreter.h"
 
 #include "buffer/block_thread.h"
 #include "runtime/arguments.h"
-#include "runtime/check.h"
 #include "runtime/scope_exit.h"
 
 #include <gnuradio/block_detail.h>
 
 #include <pybind11/stl.h>
 
-#include <condition_variable>
-
 namespace gr::cuda::bindings {
 namespace {
-
-// A thread that asks for the GIL of a dying interpreter is killed, or hangs.
-class python_door
-{
-public:
-    static python_door& instance()
-    {
-        static auto* const door = new python_door;
-        return *door;
-    }
-
-    bool enter()
-    {
-        const std::lock_guard lock(d_mutex);
-        d_inside += d_closed ? 0 : 1;
-        return !d_closed;
-    }
-
-    void leave()
-    {
-        const std::lock_guard lock(d_mutex);
-        --d_inside;
-        d_left.notify_all();
-    }
-
-    void close()
-    {
-        std::unique_lock lock(d_mutex);
-        d_closed = true;
-        d_left.wait_for(lock, std::chrono::seconds(5), [this] { return d_inside == 0; });
-    }
-
-private:
-    std::mutex d_mutex;
-    std::condition_variable d_left;
-    int d_inside = 0;
-    bool d_closed = false;
-};
-
-std::string traceback_of(const py::error_already_set& raised)
-{
-    const py::object trace = raised.trace() ? raised.trace() : py::none();
-    const auto lines =
-        py::module_::import("traceback")
-            .attr("format_exception")(raised.type(), raised.value(), trace);
-    const py::object text = py::str("").attr("join")(lines).attr("rstrip")();
-    return text.attr("encode")("utf-8", "backslashreplace").cast<std::string>();
-}
-
-//! Runs \p step with the GIL, unless the interpreter is ending. Says whether it did.
-template <class Step>
-bool in_python(const Step& step)
-{
-    if (!python_door::instance().enter()) {
-        return false;
-    }
-    const scope_exit left([] { python_door::instance().leave(); });
-    py::gil_scoped_acquire gil;
-    try {
-        step(gil);
-    } catch (const py::error_already_set& raised) {
-        throw error(traceback_of(raised));
-    }
-    return true;
-}
 
 template <class Pointers>
 std::vector<uintptr_t> addresses(const Pointers& pointers)
@@ -92,26 +25,21 @@ std::vector<uintptr_t> addresses(const Pointers& pointers)
 
 } // namespace
 
-void close_python() { python_door::instance().close(); }
-
 gateway::gateway(py::handle python_half,
                  const std::string& name,
                  const io_signature::sptr& inputs,
-                 const io_signature::sptr& outputs,
-                 std::optional<rate> fixed,
-                 bool forecasts)
-    : device_block(name, inputs, outputs),
-      d_python_half(python_half),
-      d_rate(fixed),
-      d_forecasts(forecasts)
+                 const io_signature::sptr& outputs)
+    : device_block(name, inputs, outputs), d_python_half(python_half)
 {
-    if (d_rate) {
-        set_relative_rate(within("interp", d_rate->interpolation, 1),
-                          within("decim", d_rate->decimation, 1));
-        set_fixed_rate(!forecasts);
-        if (d_rate->interpolation > 1) {
-            set_output_multiple(d_rate->interpolation);
-        }
+}
+
+void gateway::set_rate(int interpolation, int decimation)
+{
+    d_rate = { within("interp", interpolation, 1), within("decim", decimation, 1) };
+    d_has_rate = true;
+    set_relative_rate(interpolation, decimation);
+    if (interpolation > 1) {
+        set_output_multiple(interpolation);
     }
 }
 
@@ -120,9 +48,20 @@ std::shared_ptr<gateway> gateway::share()
     if (const auto shared = weak_from_this().lock()) {
         return std::static_pointer_cast<gateway>(shared);
     }
-    return { this, [half = d_python_half.inc_ref()](gateway* /*self*/) {
-                in_python([&](auto& /*gil*/) { half.dec_ref(); });
+    keep_alive(d_python_half);
+    return { this, [](gateway* self) {
+                self->d_links_expired = true;
+                let_go(self->d_python_half);
             } };
+}
+
+// unlock() would take up the buffers that the block had when it was last in a flowgraph.
+bool gateway::check_topology(int /*ninputs*/, int /*noutputs*/)
+{
+    if (d_links_expired.exchange(false)) {
+        set_detail(nullptr);
+    }
+    return true;
 }
 
 void gateway::pass_messages(const pmt::pmt_t& port)
@@ -148,7 +87,8 @@ void gateway::end_graph_if_it_throws(const std::function<void()>& step)
 void gateway::on_start()
 {
     d_running = in_python([this](py::gil_scoped_acquire& gil) {
-        d_python_half.attr("_gateway_start")();
+        d_forecasts = d_python_half.attr("_gateway_start")().cast<bool>();
+        set_fixed_rate(d_has_rate && !d_forecasts);
         gil.inc_ref();
     });
 }
@@ -166,14 +106,14 @@ void gateway::on_stop()
 int gateway::fixed_rate_ninput_to_noutput(int ninput)
 {
     const int64_t fresh = std::max<int64_t>(0, int64_t{ ninput } - history() + 1);
-    const auto [interpolation, decimation] = d_rate.value_or(rate{ 1, 1 });
+    const auto [interpolation, decimation] = d_rate.load();
     return static_cast<int>(
         std::min<int64_t>(fresh / decimation * interpolation, INT_MAX));
 }
 
 int gateway::fixed_rate_noutput_to_ninput(int noutput)
 {
-    const auto [interpolation, decimation] = d_rate.value_or(rate{ 1, 1 });
+    const auto [interpolation, decimation] = d_rate.load();
     return static_cast<int>(std::min<int64_t>(
         int64_t{ noutput } * decimation / interpolation + history() - 1, INT_MAX));
 }
@@ -214,11 +154,12 @@ int gateway::device_work(int noutput_items,
     if (!active_backend().is_gpu()) {
         synchronize_stream(); // NumPy computes at once, so the waits must be over
     }
+    const auto [interpolation, decimation] = d_rate.load();
     gr_vector_int lengths = ninput_items;
     std::vector<uint64_t> ends;
     for (size_t port = 0; port < lengths.size(); ++port) {
         ends.push_back(nitems_read(port) + lengths[port]);
-        if (d_rate) {
+        if (d_has_rate) {
             lengths[port] =
                 std::min(lengths[port], fixed_rate_noutput_to_ninput(noutput_items));
         }
@@ -237,10 +178,9 @@ int gateway::device_work(int noutput_items,
                      .cast<int>();
     });
 
-    if (d_rate && result > 0) {
-        require(result % d_rate->interpolation == 0,
-                "work() must return a multiple of interp");
-        consume_each(result / d_rate->interpolation * d_rate->decimation);
+    if (d_has_rate && result > 0) {
+        require(result % interpolation == 0, "work() must return a multiple of interp");
+        consume_each(static_cast<int>(result / interpolation * decimation));
     }
     for (size_t port = 0; port < ends.size(); ++port) {
         require(nitems_read(port) <= ends[port], "it consumed more than its input held");

@@ -7,7 +7,7 @@
 
 #include <pybind11/pybind11.h>
 
-#include <optional>
+#include <atomic>
 
 namespace gr::cuda::bindings {
 
@@ -17,29 +17,24 @@ namespace py = pybind11;
  * The C++ half of a Python GPU block; see _python_block.py.
  *
  * The Python half owns this, and each shared_ptr to this owns the Python half. So a
- * flowgraph keeps both alive, and no cycle outlasts it.
+ * flowgraph keeps both alive, and they go as soon as it and the script have let go.
  */
 class gateway final : public cuda::block, public has_costly_calls
 {
 public:
-    //! A block with no rate is a general one.
-    struct rate {
-        int interpolation;
-        int decimation;
-    };
-
     gateway(py::handle python_half,
             const std::string& name,
             const io_signature::sptr& inputs,
-            const io_signature::sptr& outputs,
-            std::optional<rate> fixed,
-            bool forecasts);
+            const io_signature::sptr& outputs);
+
+    //! A block that is given no rate is a general one.
+    void set_rate(int interpolation, int decimation);
 
     //! These need the GIL.
     std::shared_ptr<gateway> share();
     void pass_messages(const pmt::pmt_t& port);
 
-    //! Before the first start. The Python half keeps \p stream alive.
+    //! Before the first start. \p stream must never be destroyed.
     void use_stream(cudaStream_t stream) { d_stream = stream; }
 
     //! Takes effect when the call returns, and so behind all its kernels.
@@ -50,11 +45,17 @@ public:
     using gr::block::get_tags_in_range;
     logger_ptr logger() const { return d_logger; }
 
+    bool check_topology(int ninputs, int noutputs) override;
     void forecast(int noutput_items, gr_vector_int& ninput_items_required) override;
     int fixed_rate_ninput_to_noutput(int ninput) override;
     int fixed_rate_noutput_to_ninput(int noutput) override;
 
 private:
+    struct alignas(8) rate {
+        unsigned interpolation = 1;
+        unsigned decimation = 1;
+    };
+
     void on_start() override;
     void on_stop() override;
     int device_work(int noutput_items,
@@ -66,13 +67,12 @@ private:
     void end_graph_if_it_throws(const std::function<void()>& step);
 
     const py::handle d_python_half;
-    const std::optional<rate> d_rate;
-    const bool d_forecasts;
+    std::atomic<rate> d_rate{ rate{} };
+    std::atomic<bool> d_has_rate{ false };
+    std::atomic<bool> d_links_expired{ false }; //!< those from its buffers back to it
+    bool d_forecasts = false;
     std::vector<int64_t> d_unpublished; //!< by port, and empty between calls
     bool d_running = false;
 };
-
-//! Waits for the calls into Python that are under way, and ends the blocks that try more.
-void close_python();
 
 } // namespace gr::cuda::bindings

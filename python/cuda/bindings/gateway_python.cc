@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "block_binding.h"
 #include "gateway.h"
+#include "interpreter.h"
 
 #include "buffer/buffer_state.h"
 
@@ -10,21 +11,26 @@
 namespace gr::cuda::bindings {
 namespace {
 
+struct delete_unless_orphaned {
+    void operator()(gateway* block) const
+    {
+        if (!python_is_closed()) { // from then on a flowgraph does not keep its owner
+                                   // alive
+            delete block;
+        }
+    }
+};
+
 struct gateway_owner {
-    std::unique_ptr<gateway> block;
+    std::unique_ptr<gateway, delete_unless_orphaned> block;
 };
 
 gateway_owner own_gateway(const py::handle& python_half,
                           const std::string& name,
                           const io_signature::sptr& inputs,
-                          const io_signature::sptr& outputs,
-                          const std::optional<std::pair<int, int>>& rate,
-                          bool forecasts)
+                          const io_signature::sptr& outputs)
 {
-    const auto fixed =
-        rate ? std::optional<gateway::rate>({ rate->first, rate->second }) : std::nullopt;
-    return { std::make_unique<gateway>(
-        python_half, name, inputs, outputs, fixed, forecasts) };
+    return { { new gateway(python_half, name, inputs, outputs), {} } };
 }
 
 std::vector<tag_t> tags_in(gateway& self,
@@ -117,15 +123,17 @@ void bind_gateway(py::module_& m)
         .def_property_readonly("logger", &gateway::logger)
         .def("_pass_messages", &gateway::pass_messages)
         .def("_rings", &rings_of)
-        .def("_use_stream", [](gateway& self, uintptr_t stream) {
-            // NOLINTNEXTLINE(performance-no-int-to-ptr): CuPy's form of a handle
-            self.use_stream(reinterpret_cast<cudaStream_t>(stream));
+        .def("_set_rate", &gateway::set_rate)
+        .def("_use_stream", [](gateway& self, const py::handle& stream) {
+            const auto address =
+                stream.inc_ref().attr("ptr").cast<uintptr_t>(); // for good
+            // NOLINTNEXTLINE(performance-no-int-to-ptr)
+            self.use_stream(reinterpret_cast<cudaStream_t>(address));
         });
     py::class_<gateway_owner>(m, "_gateway_owner")
         .def(py::init(&own_gateway))
         .def("share", [](gateway_owner& self) { return self.block->share(); });
-    py::module_::import("atexit").attr("register")(
-        py::cpp_function(&close_python, without_gil()));
+    py::module_::import("atexit").attr("register")(py::cpp_function(&close_python));
 }
 
 } // namespace gr::cuda::bindings
