@@ -14,6 +14,9 @@ option(ENABLE_WERROR "Treat warnings as errors" OFF)
 set(SANITIZE "" CACHE STRING "Sanitizers for host code: address;undefined or thread")
 
 include(GNUInstallDirs)
+if(CMAKE_INSTALL_PREFIX STREQUAL /usr AND EXISTS /etc/debian_version AND NOT DEFINED GR_PYTHON_DIR)
+    set(GR_PYTHON_DIR lib/python3/dist-packages) # GNU Radio's guess is not on the path there
+endif()
 set(ENABLE_TESTING OFF) # or GNU Radio's package asks for Boost.Test
 find_package(Gnuradio 3.10.5 REQUIRED COMPONENTS blocks filter fft analog)
 find_package(CUDAToolkit 12 REQUIRED)
@@ -31,3 +34,4 @@ if(ENABLE_PYTHON)
     add_subdirectory(python/cuda)
 endif()
 include(cmake/Package.cmake)
+include(cmake/Debian.cmake)

@@ -5,6 +5,7 @@ channels:
 dependencies:
   - python=3.12
   - gnuradio-core=3.10.12
+  - gnuradio-zeromq=3.10.12
   - gxx_linux-64=14
   - cuda-version=13.0
   - cuda-nvcc

@@ -10,7 +10,7 @@ endfunction()
 
 add_app(gr_cuda_bench gnuradio-cuda
     bench/dsp.cc bench/fm_band.cc bench/harness.cc bench/main.cc bench/own_blocks.cc
-    bench/pointwise.cc bench/python.cc bench/responsiveness.cc bench/throughput.cc)
+    bench/pointwise.cc bench/responsiveness.cc bench/throughput.cc python.cc)
 target_link_libraries(gr_cuda_bench PRIVATE
     gnuradio::gnuradio-analog gnuradio::gnuradio-blocks gnuradio::gnuradio-fft
     gnuradio::gnuradio-filter nlohmann_json::nlohmann_json)
@@ -18,7 +18,17 @@ embed_text(gr_cuda_bench bench/cupy_peers.py)
 embed_text(gr_cuda_bench bench/python_blocks.py)
 target_precompile_headers(gr_cuda_bench PRIVATE <gnuradio/block.h>)
 
+add_app(gr_cuda_info gnuradio-cuda gr_cuda_info.cc python.cc)
+target_link_libraries(gr_cuda_info PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+list(JOIN CMAKE_CUDA_ARCHITECTURES " " architectures)
+target_compile_definitions(gr_cuda_info PRIVATE
+    GR_CUDA_VERSION="${PROJECT_VERSION}" GR_CUDA_ARCHITECTURES="${architectures}"
+    $<$<VERSION_GREATER_EQUAL:${Gnuradio_VERSION},3.10.10>:GR_CUDA_HAS_PATHS>)
+
 if(ENABLE_DISPLAY)
+    add_dependencies(gr_cuda_info gnuradio-cuda-display)
+    target_compile_definitions(gr_cuda_info PRIVATE
+        GR_CUDA_DISPLAY_LIBRARY="$<TARGET_SONAME_FILE_NAME:gnuradio-cuda-display>")
     target_sources(gr_cuda_bench PRIVATE bench/display.cc)
     target_link_libraries(gr_cuda_bench PRIVATE gnuradio-cuda-display)
     target_compile_definitions(gr_cuda_bench PRIVATE GR_CUDA_HAS_DISPLAY)

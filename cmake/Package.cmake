@@ -5,6 +5,8 @@ install(DIRECTORY examples/ DESTINATION ${CMAKE_INSTALL_DATADIR}/gnuradio/exampl
         USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+configure_file(packaging/env.sh.in env.sh @ONLY)
+install(FILES packaging/config.conf ${PROJECT_BINARY_DIR}/env.sh DESTINATION share/gr-cuda)
 
 include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/gnuradio-cuda)

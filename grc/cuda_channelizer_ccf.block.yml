@@ -40,8 +40,10 @@ outputs:
     vlen: ${ nchans }
 
 asserts:
+- ${ samp_delay >= 0 }
 - ${ 1 <= osr <= nchans }
 - ${ abs(nchans / osr - round(nchans / osr)) < 1e-5 }
+- ${ len(ch_map) <= nchans and min([0, *ch_map]) >= 0 and max([0, *ch_map]) < nchans }
 
 templates:
     imports: |-

@@ -71,6 +71,8 @@ inputs:
     dtype: ${ other_type.port }
     vlen: ${ vlen }
     multiplicity: ${ num_other_inputs }
+    optional: ${ num_other_inputs == 0 }
+    hide: ${ num_other_inputs == 0 }
 -   domain: message
     id: set
     optional: true

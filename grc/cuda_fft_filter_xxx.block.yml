@@ -49,6 +49,7 @@ outputs:
     vlen: ${ channels }
 
 asserts:
+- ${ samp_delay >= 0 }
 - ${ len(taps) > 0 }
 - ${ decim > 0 }
 - ${ channels > 0 }

@@ -44,6 +44,7 @@ outputs:
     vlen: ${ channels }
 
 asserts:
+- ${ samp_delay >= 0 }
 - ${ len(taps) > 0 }
 - ${ interp > 0 }
 - ${ channels > 0 }

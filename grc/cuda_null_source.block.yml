@@ -21,6 +21,11 @@ parameters:
     dtype: int
     default: '1'
     hide: part
+-   id: bus_structure_source
+    label: Bus Connections
+    dtype: raw
+    default: '[[0,],]'
+    hide: part
 
 outputs:
 -   domain: cuda

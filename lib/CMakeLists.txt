@@ -89,6 +89,7 @@ if(ENABLE_DISPLAY)
         vulkan/canvas.cc
         vulkan/context.cc
         vulkan/cuda_timeline.cc
+        vulkan/description.cc
         vulkan/pipeline.cc
         vulkan/presenter.cc
         vulkan/ring_feed.cc

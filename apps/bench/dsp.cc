@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
+#include "../python.h"
 #include "harness.h"
-#include "python.h"
 #include "row.h"
 #include "stock_channelizer.h"
 
@@ -218,7 +218,8 @@ rows cupy_rows(double seconds)
     const char* script =
 #include "cupy_peers.inc"
         ;
-    const auto rates = active_backend().is_gpu() ? run_python(script) : nlohmann::json();
+    const auto rates =
+        active_backend().is_gpu() ? apps::run_python(script) : nlohmann::json();
     if (rates.empty()) {
         std::cerr
             << "There are no CuPy figures: they take a GPU, and a python3 with CuPy.\n";

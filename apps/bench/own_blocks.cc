@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
+#include "../python.h"
 #include "harness.h"
-#include "python.h"
 #include "row.h"
 
 #include "runtime/backend_api.h"
@@ -99,7 +99,7 @@ rows python_rows(double seconds)
 #include "python_blocks.inc"
         ;
     const auto rates =
-        active_backend().is_gpu() ? run_python(script, seconds) : nlohmann::json();
+        active_backend().is_gpu() ? apps::run_python(script, seconds) : nlohmann::json();
     if (rates.empty()) {
         std::cerr << "There are no figures for Python blocks: they take a GPU, and a "
                      "python3 with CuPy and this module.\n";

@@ -4,6 +4,7 @@
 #include "blocks/filter_cursor.h"
 #include "blocks/general_block.h"
 #include "blocks/guarded.h"
+#include "buffer/independent_call.h"
 #include "buffer/ports.h"
 #include "dsp/fft_plan.h"
 #include "dsp/filterbank.h"
@@ -39,7 +40,10 @@ public:
           d_channels(channels),
           d_hop(hop_for(channels, oversample_rate)),
           d_state({ taps, bank_of(taps), std::nullopt }),
-          d_fft(dsp::fft_plan::make(channels, true)),
+          d_fft(d_state.with([&](state& now) {
+              return now.bank.transforms() ? nullptr
+                                           : dsp::fft_plan::make(channels, true);
+          })),
           d_cursor(*this, 1, d_hop, past())
     {
     }
@@ -61,7 +65,7 @@ public:
         dsp::filterbank next = bank_of(taps);
         if_idle([&] { d_cursor.reserve(next.past()); });
         d_state.with([&](state& running) {
-            synchronize_stream();
+            finish_independent_calls();
             std::swap(running.bank, next);
             running.taps = taps;
         });
@@ -123,16 +127,21 @@ private:
     {
         return d_state.with([&](state& now) {
             room = now.map ? std::min<int>(room, mapped_points / d_channels) : room;
-            const auto frames = static_cast<int>(dsp::fft_plan::whole_batch(
-                d_cursor.outputs(room, available, now.bank.past())));
+            const int most = d_cursor.outputs(room, available, now.bank.past());
+            const int frames =
+                d_fft ? static_cast<int>(dsp::fft_plan::whole_batch(most)) : most;
+            const size_t bytes = 2 * sizeof(float2) * frames * d_channels;
             auto* out = static_cast<float2*>(outputs[0]);
             float2* channels = now.map ? now.map->unmapped.data() : out;
             now.bank.run(d_cursor.input<float2>(inputs[0], frames, now.bank.past()),
                          d_frames,
                          channels,
                          frames,
-                         d_stream);
-            d_fft->run(channels, channels, frames, d_stream);
+                         d_fft || now.map ? d_stream
+                                          : stream_for_independent_call(bytes));
+            if (d_fft) {
+                d_fft->run(channels, channels, frames, d_stream);
+            }
             if (now.map) {
                 dsp::select_channels(
                     channels, now.map->sources.data(), d_channels, out, frames, d_stream);
@@ -146,7 +155,7 @@ private:
     const unsigned d_channels;
     const unsigned d_hop;
     guarded<state> d_state;
-    std::unique_ptr<dsp::fft_plan> d_fft;
+    std::unique_ptr<dsp::fft_plan> d_fft; //!< null if the bank has no need of one
     filter_cursor d_cursor;
     uint64_t d_frames = 0;
 };

@@ -2,8 +2,8 @@
 #include <gnuradio/cuda/expression.h>
 
 #include "blocks/guarded.h"
-#include "blocks/independent_call.h"
 #include "blocks/values.h"
+#include "buffer/independent_call.h"
 #include "buffer/messages.h"
 #include "buffer/ports.h"
 #include "dsp/formula_kernel.h"

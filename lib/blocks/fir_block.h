@@ -4,8 +4,8 @@
 #include "blocks/filter_cursor.h"
 #include "blocks/general_block.h"
 #include "blocks/guarded.h"
-#include "blocks/independent_call.h"
 #include "blocks/values.h"
+#include "buffer/independent_call.h"
 #include "buffer/ports.h"
 #include "dsp/fir.h"
 

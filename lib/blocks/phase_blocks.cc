@@ -2,8 +2,8 @@
 #include <gnuradio/cuda/quadrature_demod_cf.h>
 #include <gnuradio/cuda/rotator_cc.h>
 
-#include "blocks/independent_call.h"
 #include "blocks/values.h"
+#include "buffer/independent_call.h"
 #include "buffer/messages.h"
 #include "buffer/ports.h"
 #include "dsp/arithmetic.h"

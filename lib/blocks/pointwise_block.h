@@ -2,8 +2,8 @@
 #pragma once
 
 #include "blocks/guarded.h"
-#include "blocks/independent_call.h"
 #include "blocks/values.h"
+#include "buffer/independent_call.h"
 #include "buffer/ports.h"
 #include "dsp/pointwise.h"
 

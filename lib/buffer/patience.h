@@ -4,7 +4,9 @@
 #include "buffer/position.h"
 
 #include <gnuradio/thread/thread.h>
+#include <gnuradio/tpb_detail.h>
 
+#include <array>
 #include <atomic>
 #include <chrono>
 
@@ -29,12 +31,16 @@ public:
 
     /*!
      * For a reader that has nothing after \p seen. Spins for a moment if the writer is in
-     * a call or the last wait was short, and if the machine has cores to spare.
+     * a call or the last wait was short, and if the machine has cores to spare. If bursts
+     * come at a steady pace, it first sleeps on \p alarm until just before the next.
      */
-    void spin(gr::thread::mutex& held, const writer_progress& writer, position seen);
+    void spin(gr::thread::mutex& held,
+              const writer_progress& writer,
+              position seen,
+              tpb_detail& alarm);
 
     //! Ends a wait that spin() began.
-    void input_arrived();
+    void input_arrived(bool is_burst);
 
     //! For a reader that would rather have one large call than two small ones.
     static void gather(gr::thread::mutex& held, std::chrono::duration<double> time);
@@ -46,8 +52,17 @@ public:
     static int exchange_most_spinners(int most);
 
 private:
+    struct span {
+        clock::time_point from;
+        clock::time_point to;
+    };
+
+    //! When the input is likely to come. It is empty if there is no telling.
+    span expected() const;
+
     std::optional<clock::time_point> d_waiting_since;
-    bool d_last_wait_was_short = false;
+    std::array<clock::duration, 3> d_waits{}; //!< the newest first
+    bool d_in_bursts = false;
 };
 
 } // namespace gr::cuda

@@ -173,7 +173,7 @@ unsigned traffic::poll(block_thread& thread, unsigned read_index)
     if (thread.detail().ninputs() == 1 && !d_buffer.done()) {
         for (port& reader : d_ports) {
             if (reader.owner == &thread.owner()) {
-                await_input(reader, thread.owner());
+                await_input(reader, thread);
             }
         }
     }
@@ -209,25 +209,27 @@ bool traffic::release(port& reader, block_thread& thread)
     return true;
 }
 
-void traffic::await_input(port& reader, const gr::block& owner)
+void traffic::await_input(port& reader, block_thread& thread)
 {
     const auto unread = [&] {
-        return written() - reader.released - (owner.history() - 1);
+        return written() - reader.released - (thread.owner().history() - 1);
     };
+    // A CPU block whose calls have the stock size is cutting up a steady stream, whose
+    // delay those calls set. Anything smaller may be a burst.
+    const auto is_burst = [&] { return unread() < d_plan.least_fill * 3 / 8; };
     if (d_busy_wait) {
         if (unread() <= 0) {
-            reader.waiting.spin(*d_buffer.mutex(), d_progress, written());
+            reader.waiting.spin(
+                *d_buffer.mutex(), d_progress, written(), thread.detail().d_tpb);
         }
         if (unread() > 0) {
-            reader.waiting.input_arrived();
+            reader.waiting.input_arrived(is_burst());
         }
         return;
     }
-    // A CPU block whose calls have the stock size is cutting up a steady stream, so more
-    // is about to come. Anything smaller may be a burst, and goes on at once.
     const bool entering_gpu =
         d_edge.writer_side() == side::host && reader.ordering->where() == side::device;
-    const bool steady = unread() >= d_plan.least_fill * 3 / 8 && d_limit.rate() > 0;
+    const bool steady = !is_burst() && d_limit.rate() > 0;
     if (entering_gpu && steady && unread() < batch() * 3 / 4) {
         const double seconds_to_a_batch =
             static_cast<double>(batch() - unread()) / d_limit.rate();

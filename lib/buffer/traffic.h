@@ -66,7 +66,7 @@ private:
     position batch() const;
     void wake_readers_early(block_thread& writer);
     bool release(port& reader, block_thread& thread);
-    void await_input(port& reader, const gr::block& owner);
+    void await_input(port& reader, block_thread& thread);
     bool raise_needs(port& reader, block_thread& thread);
     position unannounced_needs(port& reader, block_thread& thread);
 

@@ -52,6 +52,21 @@ __device__ __forceinline__ void butterfly(float2* points)
     }
 }
 
+//! exp(-2πi k index / size) for each k from 1 on.
+template <int Radix>
+__device__ __forceinline__ void
+fill_twiddles(float2 (&twiddles)[Radix], unsigned index, unsigned size)
+{
+    // Two are exact, so that no power is more than four products away.
+    const float step = static_cast<float>(index) * (-2.0F / size);
+#pragma unroll
+    for (int k = 1; k < Radix; ++k) {
+        const int low = k < 4 ? 1 : k % 4 != 0 ? k % 4 : 4;
+        twiddles[k] = k == 1 || k == 4 ? phasor_of_half_turns(k * step)
+                                       : times(twiddles[k - low], twiddles[low]);
+    }
+}
+
 //! Thread t of a transform holds its points t, t + threads, t + 2 threads..., in and out.
 template <unsigned Size>
 class block_fft
@@ -131,15 +146,8 @@ private:
             points[k] = cell(thread(), k * threads);
         }
 
-        // Two exact twiddles, so that no power is more than four products away.
-        const float step = static_cast<float>(thread() % done) * (-2.0F / (done * radix));
         float2 twiddles[radix];
-#pragma unroll
-        for (int k = 1; k < radix; ++k) {
-            const int low = k < 4 ? 1 : k % 4 != 0 ? k % 4 : 4;
-            twiddles[k] = k == 1 || k == 4 ? phasor_of_half_turns(k * step)
-                                           : times(twiddles[k - low], twiddles[low]);
-        }
+        fill_twiddles(twiddles, thread() % done, done * radix);
 #pragma unroll
         for (int first = 0; first < stride; ++first) {
 #pragma unroll

@@ -2,6 +2,7 @@
 #include "dsp/filterbank.h"
 
 #include "dsp/launch.cuh"
+#include "dsp/short_fft.cuh"
 #include "dsp/sliding_window.cuh"
 #include "runtime/device_table.h"
 
@@ -27,7 +28,10 @@ struct filter_column {
     float2* out;
     unsigned frames;
 
-    __host__ __device__ void operator()(unsigned thread) const
+    //! Calls keep(frame, slot, value) for each of the thread's frames that the call has.
+    template <class Keep>
+    __host__ __device__ __forceinline__ void filter(unsigned thread,
+                                                    const Keep& keep) const
     {
         const unsigned width = channels.value();
         const auto [rest, column] = channels.divide(thread);
@@ -40,17 +44,28 @@ struct filter_column {
         float2 sums[frames_per_thread]{};
         for (unsigned branch = 0; branch < branches; ++branch) {
             const int first = first_frame * hop + branch * width + column;
+            const int step = stride * width;
             const float* own_taps = taps + branch * taps_per_branch * width + column;
-            slide_window<float>(
-                sums,
-                taps_per_branch,
-                [&](int row) { return in.at(first + row * stride * width, 1, 0); },
-                [&](int position, float(&chunk)[frames_per_thread]) {
-                    GR_CUDA_UNROLL
-                    for (unsigned index = 0; index < frames_per_thread; ++index) {
-                        chunk[index] = read_only(own_taps + (position + index) * width);
-                    }
-                });
+            const auto slide = [&](const auto& sample) {
+                slide_window<float>(
+                    sums,
+                    taps_per_branch,
+                    sample,
+                    [&](int position, float(&chunk)[frames_per_thread]) {
+                        GR_CUDA_UNROLL
+                        for (unsigned index = 0; index < frames_per_thread; ++index) {
+                            chunk[index] =
+                                read_only(own_taps + (position + index) * width);
+                        }
+                    });
+            };
+            const int oldest = in.start + first;
+            const int64_t rows = taps_per_branch + frames_per_thread - 1;
+            if (oldest >= 0 && oldest + (rows - 1) * step < in.count) {
+                slide([&](int row) { return read_only(in.items + oldest + row * step); });
+            } else {
+                slide([&](int row) { return in.at(first + row * step, 1, 0); });
+            }
         }
         const unsigned slot =
             channels.divide(first_slot + alignment * hop + column).remainder;
@@ -58,11 +73,58 @@ struct filter_column {
         for (unsigned index = 0; index < frames_per_thread; ++index) {
             if (const unsigned frame = first_frame + index * alignments.value();
                 frame < frames) {
-                out[frame * width + slot] = sums[index];
+                keep(frame, slot, sums[index]);
             }
         }
     }
+
+    __host__ __device__ void operator()(unsigned thread) const
+    {
+        filter(thread, [&](unsigned frame, unsigned slot, float2 value) {
+            out[frame * channels.value() + slot] = value;
+        });
+    }
 };
+
+// With no oversampling a thread block makes whole frames, and so can transform them too.
+template <unsigned Channels>
+__global__ void __launch_bounds__(block_threads) channelize_kernel(filter_column job)
+{
+    static_assert(frames_per_thread == short_fft<Channels>::points);
+    using fft = short_fft<Channels>;
+    job.channels = divider(Channels); // constants, so that the addresses fold
+    job.alignments = divider(1);
+    job.hop = Channels;
+    job.stride = job.branches = 1;
+    const unsigned first_frame = blockIdx.x * fft::per_block;
+    job.filter(blockIdx.x * block_threads + threadIdx.x,
+               [&](unsigned frame, unsigned slot, float2 value) {
+                   fft::cell(frame - first_frame, slot) = value;
+               });
+    fft::forward([&](unsigned frame, unsigned bin, float2 value) {
+        if (first_frame + frame < job.frames) {
+            job.out[(first_frame + frame) * Channels + bin] = value;
+        }
+    });
+}
+
+using one_pass_kernel = void (*)(filter_column);
+
+one_pass_kernel one_pass_for(unsigned channels, unsigned hop)
+{
+    switch (active_backend().is_gpu() && hop == channels ? channels : 0) {
+    case 32:
+        return channelize_kernel<32>;
+    case 64:
+        return channelize_kernel<64>;
+    case 128:
+        return channelize_kernel<128>;
+    case 256:
+        return channelize_kernel<256>;
+    default:
+        return nullptr;
+    }
+}
 
 struct select_channel {
     const float2* in;
@@ -111,20 +173,27 @@ void filterbank::run(const filter_input<float2>& in,
     // Sample n of the stream goes to slot n + hop + 1, as in the stock block.
     const unsigned first_slot = ((first_frame % d_channels + 2) * d_hop + 1) % d_channels;
     const size_t runs = divide_up(frames, alignments * frames_per_thread);
-    for_each_index(filter_column{ in,
-                                  d_taps.data(),
-                                  d_taps_per_branch,
-                                  std::min(d_stride, d_rows),
-                                  d_stride,
-                                  d_hop,
-                                  divider(d_channels),
-                                  divider(alignments),
-                                  first_slot,
-                                  out,
-                                  frames },
-                   runs * alignments * d_channels,
-                   stream);
+    const filter_column job{ in,
+                             d_taps.data(),
+                             d_taps_per_branch,
+                             std::min(d_stride, d_rows),
+                             d_stride,
+                             d_hop,
+                             divider(d_channels),
+                             divider(alignments),
+                             first_slot,
+                             out,
+                             frames };
+    const size_t threads = runs * alignments * d_channels;
+    if (const auto kernel = one_pass_for(d_channels, d_hop)) {
+        kernel<<<blocks_for(threads, 1), block_threads, 0, stream>>>(job);
+        active_backend().check_launches();
+    } else {
+        for_each_index(job, threads, stream);
+    }
 }
+
+bool filterbank::transforms() const { return one_pass_for(d_channels, d_hop) != nullptr; }
 
 void select_channels(const float2* in,
                      const int* map,

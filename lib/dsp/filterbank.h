@@ -20,6 +20,9 @@ public:
     //! How many samples before a hop its frame reads.
     unsigned past() const { return d_rows * d_channels - d_hop; }
 
+    //! Whether run() does that FFT too, in the same pass over memory.
+    bool transforms() const;
+
     //! \p first_frame counts from the start of the stream.
     void run(const filter_input<float2>& in,
              uint64_t first_frame,

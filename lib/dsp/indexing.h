@@ -16,7 +16,7 @@ __host__ __device__ constexpr Integer divide_up(Integer count, Integer step)
 }
 
 //! The least n for which 2^n is at least \p count.
-constexpr unsigned bits_for(uint64_t count)
+__host__ __device__ constexpr unsigned bits_for(uint64_t count)
 {
     unsigned bits = 0;
     while (uint64_t{ 1 } << bits < count) {
@@ -34,7 +34,7 @@ public:
         unsigned remainder;
     };
 
-    explicit divider(unsigned divisor)
+    __host__ __device__ explicit divider(unsigned divisor)
         : d_divisor(divisor),
           d_shift(bits_for(divisor)),
           d_factor((((uint64_t{ 1 } << d_shift) - divisor) << 32) / divisor + 1)

@@ -4,6 +4,7 @@
 #include "dsp/fir_input.h"
 #include "dsp/windowed_fft.h"
 #include "runtime/device_table.h"
+#include "runtime/gpu_probe.h"
 
 namespace gr::cuda::dsp {
 namespace {
@@ -25,16 +26,22 @@ struct segmenting {
 
     double cost() const
     {
-        const double per_point = size == 4096 ? 50 : 55;
+        const double per_point = size == 4096 ? 50 : size == 8192 ? 55 : 71;
         return per_point * (parts + 1) * size / step;
     }
 };
 
 segmenting segmenting_for(unsigned taps)
 {
-    const segmenting small(4096, taps);
-    const segmenting large(8192, taps);
-    return small.parts == 1 && small.cost() <= large.cost() ? small : large;
+    segmenting best(8192, taps);
+    const size_t shared_bytes = device_properties().sharedMemPerBlockOptin;
+    for (const segmenting other : { segmenting(4096, taps), segmenting(16384, taps) }) {
+        if (other.parts == 1 && other.cost() <= best.cost() &&
+            other.size * sizeof(float2) <= shared_bytes) {
+            best = other;
+        }
+    }
+    return best;
 }
 
 template <class Sample>
@@ -174,6 +181,8 @@ private:
     {
         if (d_cut.size == 4096) {
             act(block_fft<4096>{}, overlap_save_kernel<4096, false, Sample>);
+        } else if (d_cut.size == 16384) {
+            act(block_fft<16384>{}, overlap_save_kernel<16384, false, Sample>);
         } else if (d_cut.parts == 1) {
             act(block_fft<8192>{}, overlap_save_kernel<8192, false, Sample>);
         } else {

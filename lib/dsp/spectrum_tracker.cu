@@ -6,6 +6,9 @@
 #include "dsp/reduce.cuh"
 #include "dsp/tally.cuh"
 #include "runtime/device_table.h"
+#include "runtime/event.h"
+
+#include <algorithm>
 
 namespace gr::cuda::dsp {
 namespace {
@@ -195,6 +198,36 @@ const spectrum_snapshot& spectrum_tracker::advance(float kept)
         d_recent_frames = 0;
     }
     return d_snapshot;
+}
+
+template <class Level>
+std::vector<float> spectrum_tracker::each_bin(const Level& level) const
+{
+    if (d_frames == 0) {
+        return {};
+    }
+    std::vector<bin_sums> sums(d_bins);
+    active_backend().copy(sums.data(),
+                          d_sums.data(),
+                          d_bins * sizeof(bin_sums),
+                          cudaMemcpyDeviceToHost,
+                          d_stream);
+    event().finish(d_stream);
+    std::vector<float> levels(d_bins);
+    std::transform(sums.begin(), sums.end(), levels.begin(), level);
+    return levels;
+}
+
+std::vector<float> spectrum_tracker::peak_levels() const
+{
+    return each_bin([](const bin_sums& bin) { return bin.peak; });
+}
+
+std::vector<float> spectrum_tracker::mean_levels() const
+{
+    return each_bin([frames = static_cast<double>(d_frames)](const bin_sums& bin) {
+        return 10 * floored_log10(static_cast<float>(bin.power / frames));
+    });
 }
 
 } // namespace gr::cuda::dsp

@@ -49,11 +49,17 @@ public:
     //! itself.
     const spectrum_snapshot& advance(float kept);
 
-    //! Valid if frames() is not 0.
-    const bin_sums* sums() const { return d_sums.data(); }
     uint64_t frames() const { return d_frames; }
 
+    //! Each bin in dB since clear(), or none before the first frame. They wait for the
+    //! GPU.
+    std::vector<float> peak_levels() const;
+    std::vector<float> mean_levels() const;
+
 private:
+    template <class Level>
+    std::vector<float> each_bin(const Level& level) const;
+
     unsigned d_bins;
     unsigned d_columns;
     unsigned d_chunk_frames;

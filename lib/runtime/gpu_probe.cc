@@ -8,14 +8,11 @@
 #include <string>
 
 namespace gr::cuda {
-namespace {
 
 std::string version_text(int version)
 {
     return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
 }
-
-} // namespace
 
 gpu_probe probe_gpu(int device)
 {

@@ -3,6 +3,8 @@
 
 #include <cuda_runtime_api.h>
 
+#include <string>
+
 namespace gr::cuda {
 
 //! What the driver says about the GPU that the settings ask for.
@@ -13,6 +15,9 @@ struct gpu_probe {
     int device_count = 0;
     bool supports_vmm = false;
 };
+
+//! 13000 is "13.0".
+std::string version_text(int version);
 
 gpu_probe probe_gpu(int device);
 

@@ -2,7 +2,6 @@
 #include <gnuradio/cuda/spectrum_sink_c.h>
 
 #include "buffer/messages.h"
-#include "dsp/numbers.h"
 #include "plot/spectrum_scene.h"
 #include "sinks/scene_sink.h"
 
@@ -10,7 +9,6 @@ namespace gr::cuda {
 namespace {
 
 using plot::spectrum_scene;
-using bin_sums = dsp::spectrum_tracker::bin_sums;
 
 class spectrum_sink_impl final : public scene_sink<spectrum_sink_c, spectrum_scene>
 {
@@ -71,44 +69,21 @@ public:
 
     std::vector<float> max_hold() override
     {
-        return each_bin([](const bin_sums& bin, double /*frames*/) { return bin.peak; });
+        return with_scene(
+            [](spectrum_scene& scene) { return scene.tracker().peak_levels(); });
     }
 
     std::vector<float> mean_spectrum() override
     {
-        return each_bin([](const bin_sums& bin, double frames) {
-            return 10 * dsp::floored_log10(static_cast<float>(bin.power / frames));
-        });
+        return with_scene(
+            [](spectrum_scene& scene) { return scene.tracker().mean_levels(); });
     }
 
 private:
-    template <class Level>
-    std::vector<float> each_bin(const Level& level)
-    {
-        return with_scene([&](spectrum_scene& scene) {
-            const dsp::spectrum_tracker& tracker = scene.tracker();
-            std::vector<bin_sums> sums(tracker.frames() > 0 ? tracker.bins() : 0);
-            std::vector<float> levels;
-            if (!sums.empty()) {
-                active_backend().copy(sums.data(),
-                                      tracker.sums(),
-                                      sums.size() * sizeof(bin_sums),
-                                      cudaMemcpyDeviceToHost,
-                                      d_stream);
-                synchronize_stream();
-            }
-            levels.reserve(sums.size());
-            for (const bin_sums& bin : sums) {
-                levels.push_back(level(bin, static_cast<double>(tracker.frames())));
-            }
-            return levels;
-        });
-    }
-
     // A call ends before the frame that begins at or after a retune.
     int add(spectrum_scene& scene, const float2* samples, int count) override
     {
-        dsp::spectrum_tracker& tracker = scene.tracker();
+        auto& tracker = scene.tracker();
         const uint64_t hop = tracker.hop();
         uint64_t frames = (count - tracker.bins()) / hop + 1;
         std::optional<double> tuned_to;

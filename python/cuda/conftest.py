@@ -12,9 +12,14 @@ from gnuradio import cuda
 
 
 @pytest.fixture(autouse=True)
-def watchdog_and_no_unchecked_failure():
-    faulthandler.dump_traceback_later(180, exit=True, file=sys.__stderr__)
-    yield
+def watchdog():
+    """Ends a test that hangs, and fails one that leaves a block's failure unchecked."""
+
+    def allow(seconds):
+        faulthandler.dump_traceback_later(seconds, exit=True, file=sys.__stderr__)
+
+    allow(180)
+    yield allow
     faulthandler.cancel_dump_traceback_later()
     cuda.check_errors()
 

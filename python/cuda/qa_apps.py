@@ -4,10 +4,12 @@
 import json
 import math
 import os
+import re
 import signal
 import struct
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from gnuradio import cuda
@@ -96,48 +98,44 @@ def test_the_python_example(run, displays, examples):
     assert_near_pi(fields)
 
 
-needs_grcc = pytest.mark.skipif(
-    not os.path.exists(os.path.join(os.path.dirname(sys.executable), "grcc")),
-    reason="this Python has no GNU Radio Companion",
-)
+def facts_of(report):
+    return {line[:18].strip(): line[18:] for line in report.splitlines()}
 
 
-@needs_grcc
-def test_the_grc_example(run, displays, examples, tmp_path):
-    run("grcc", "-o", ".", examples / "monte_carlo_pi.grc", HOME=tmp_path)
-    script = (
-        "import monte_carlo_pi as m; graph = m.monte_carlo_pi(points=10**6); graph.run();"
-        "print(f'pi={graph.display.estimate()} points={graph.display.points()}')"
+def test_info_reports_what_is_in_force(run, tmp_path):
+    (tmp_path / "config.conf").write_text("[cuda_buffer]\nmin_buffer_bytes = 4096\n")
+    facts = facts_of(run("gr_cuda_info", GR_PREFS_PATH=tmp_path))
+    assert facts["Config file"] == str(tmp_path / "config.conf")
+    assert "min_buffer_bytes = 4096" in facts["Settings"]
+    assert facts["Backend"] == cuda.backend()
+    assert facts["Python module"].endswith("gnuradio/cuda")
+    on_gpu = cuda.backend() == "cuda"
+    assert ("granule of" in facts["VMM"]) == on_gpu
+    if hasattr(cuda, "pi_sink"):
+        assert facts["Vulkan interop"].startswith("yes" if on_gpu else "no")
+
+
+def test_info_says_how_to_get_what_is_missing(run, tmp_path):
+    (tmp_path / "cupy.py").write_text("raise ImportError('absent')")
+    bare = {"CUDA_VISIBLE_DEVICES": "", "VK_ICD_FILENAMES": "none", "VK_DRIVER_FILES": "none"}
+    facts = facts_of(
+        run("gr_cuda_info", PYTHONPATH=tmp_path, GR_CONF_CUDA_BUFFER_BACKEND="cpu", **bare)
     )
-    assert_near_pi(fields_of(run(sys.executable, "-c", script)))
+    assert "Install the driver" in facts["GPU"]
+    assert ("Install the GPU's" if hasattr(cuda, "pi_sink") else "ENABLE_DISPLAY") in facts[
+        "Vulkan"
+    ]
+    assert "pip install cupy" in facts["CuPy"]
+    facts = facts_of(run("gr_cuda_info", status=1, GR_CONF_CUDA_BUFFER_DEVICE="first"))
+    assert "'first', but it accepts" in facts["Settings"]
 
 
-@needs_grcc
-def test_grc_blocks_connect_to_each_other_and_to_stock_blocks(run, tmp_path):
-    blocks = {
-        "zeros": ("cuda_null_source", {"type": "byte"}),
-        "bytes": ("blocks_head", {"type": "byte", "num_items": "2000"}),
-        "convert": ("cuda_interleaved_uchar_to_complex", {"scale_factor": "127.5"}),
-        "gain": ("cuda_multiply_const_xx", {"const": "3j"}),
-        "again": ("cuda_copy", {"type": "complex"}),
-        "power": ("cuda_complex_to_mag_squared", {}),
-        "first": ("cuda_head", {"type": "float", "num_items": "1000"}),
-        "kept": ("blocks_vector_sink_x", {"type": "float"}),
-        "dropped": ("cuda_null_sink", {"type": "float"}),
-    }
-    names = list(blocks)
-    edges = [*zip(names[:-2], names[1:-1], strict=True), ("first", "dropped")]
-    states = {"state": "enabled", "coordinate": [0, 0], "rotation": 0}
-    design = {
-        "options": {"parameters": {"id": "mixed", "generate_options": "no_gui"}, "states": states},
-        "blocks": [
-            {"name": f"my_{name}", "id": kind, "parameters": parameters, "states": states}
-            for name, (kind, parameters) in blocks.items()
-        ],
-        "connections": [[f"my_{source}", "0", f"my_{sink}", "0"] for source, sink in edges],
-        "metadata": {"file_format": 1},
-    }
-    (tmp_path / "mixed.grc").write_text(json.dumps(design))
-    run("grcc", "-o", ".", "mixed.grc", HOME=tmp_path)
-    script = "import mixed; graph = mixed.mixed(); graph.run(); print(graph.my_kept.data())"
-    assert json.loads(run(sys.executable, "-c", script).splitlines()[-1]) == [18] * 1000
+def test_the_sample_config_gives_every_default(run, tmp_path):
+    sample = Path(os.environ["GR_CUDA_SAMPLE_CONFIG"]).read_text()
+    unset = {f"GR_CONF_CUDA_BUFFER_{key}": None for key in ("BACKEND", "GPU_BUSY_WAIT")}
+    settings = set()
+    for text in "", sample, re.sub(r"(?m)^#(?=\w)", "", sample):
+        (tmp_path / "config.conf").write_text(text)
+        settings.add(facts_of(run("gr_cuda_info", GR_PREFS_PATH=tmp_path, **unset))["Settings"])
+    assert len(settings) == 1
+    assert re.findall(r"(?m)^#(\w+)", sample) == re.findall(r"(\w+) (?:=|is)", settings.pop())

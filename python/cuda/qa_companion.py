@@ -10,10 +10,27 @@ from gnuradio import cuda, gr
 platform = pytest.importorskip(
     "gnuradio.grc.core.platform", reason="this Python has no GNU Radio Companion"
 )
+pytestmark = pytest.mark.usefixtures("smallest_rings")
 
 # Each is tried where a block has those parameters.
 VARIANTS = [{}, {"vlen": "3", "vector": "[1, 2, 3]"}, {"channels": "3"}, {"forward": "False"}]
-SOURCES_AND_SINKS = {"cuda_pi_sink", "cuda_null_source", "cuda_null_sink"}
+NEEDS_GPU = "compiles, but it needs the CUDA backend"
+
+
+@pytest.fixture
+def companion(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for display in "DISPLAY", "WAYLAND_DISPLAY":
+        monkeypatch.delenv(display, raising=False)
+    made = platform.Platform(name="test", prefs=gr.prefs(), version=gr.version())
+    made.build_library()
+    return made
+
+
+def keys_of(companion):
+    displays = {"cuda_pi_sink", "cuda_spectrum_sink_c", "cuda_constellation_sink_c"}
+    keys = {key for key in companion.blocks if key.startswith("cuda_")}
+    return sorted(keys if hasattr(cuda, "pi_sink") else keys - displays)
 
 
 def add(design, key, **values):
@@ -24,7 +41,20 @@ def add(design, key, **values):
     return block
 
 
+def new_design(companion, name):
+    design = companion.make_flow_graph()
+    design.options_block.params["id"].set_value(name)
+    design.options_block.params["generate_options"].set_value("no_gui")
+    add(design, "variable", id="samp_rate", value=10**6)
+    return design
+
+
 def variants_of(block):
+    for name in block.params.keys() & {"out_type", "other_type"}:
+        yield from (
+            {name: kind, "num_other_inputs": 1, "formula": "abs(in1)"}
+            for kind in block.params[name].options
+        )
     kinds = (
         [{"type": kind} for kind in block.params["type"].options]
         if "type" in block.params
@@ -38,14 +68,12 @@ def variants_of(block):
             yield from (kind | values for kind in kinds)
 
 
-def design_for(companion, key):
-    """Each variant between null sources and sinks, which it reaches through a head."""
-    design = companion.make_flow_graph()
-    design.options_block.params["id"].set_value(key)
-    design.options_block.params["generate_options"].set_value("no_gui")
-    add(design, "variable", id="samp_rate", value=10**6)
-    trial = companion.blocks[key](design)
-    tried = [add(design, key, **values) for values in variants_of(trial)]
+def design_for(companion, key, variants=None):
+    """Each variant between stock null sources and sinks, which it reaches through a head."""
+    design = new_design(companion, key)
+    tried = [
+        add(design, key, **each) for each in variants or variants_of(companion.blocks[key](design))
+    ]
     design.rewrite()
     for block in tried:
         for port in (*block.sinks, *block.sources):
@@ -53,30 +81,27 @@ def design_for(companion, key):
                 continue
             kind = {"type": port.dtype, "vlen": port.vlen}
             head = add(design, "cuda_head", num_items=4, **kind)
-            end = add(design, "cuda_null_source" if port.is_sink else "cuda_null_sink", **kind)
+            end = add(design, "blocks_null_source" if port.is_sink else "blocks_null_sink", **kind)
             first, last = (end.sources[0], port) if port.is_sink else (port, end.sinks[0])
             design.connect(first, head.sinks[0])
             design.connect(head.sources[0], last)
     design.rewrite()
+    design.validate()
     return design, tried
 
 
-def test_every_block_has_a_companion_block_that_runs(tmp_path, monkeypatch, smallest_rings):
-    monkeypatch.setenv("HOME", str(tmp_path))
-    companion = platform.Platform(name="test", prefs=gr.prefs(), version=gr.version())
-    companion.build_library()
-    made = set()
-    for key in sorted(
-        {key for key in companion.blocks if key.startswith("cuda_")} - SOURCES_AND_SINKS
-    ):
-        design, tried = design_for(companion, key)
-        design.validate()
+def test_every_block_has_a_companion_block_that_runs(companion, run, tmp_path):
+    designs = {key: design_for(companion, key) for key in keys_of(companion)}
+    for key, (design, _) in designs.items():
         assert design.is_valid(), design.get_error_messages()
-        generator = companion.Generator(design, str(tmp_path))
-        generator.write()
-        module = runpy.run_path(Path(generator.file_path))
+        companion.save_flow_graph(str(tmp_path / f"{key}.grc"), design)
+    run("grcc", "-o", ".", *(f"{key}.grc" for key in designs))
+
+    made = set()
+    for key, (_, tried) in designs.items():
+        module = runpy.run_path(tmp_path / f"{key}.py")
         if key == "cuda_expression" and cuda.backend() == "cpu":
-            with pytest.raises(RuntimeError, match="compiles, but it needs the CUDA backend"):
+            with pytest.raises(RuntimeError, match=NEEDS_GPU):
                 module[key]()
             made.add(cuda.expression)
             continue
@@ -88,9 +113,71 @@ def test_every_block_has_a_companion_block_that_runs(tmp_path, monkeypatch, smal
                     exec(callback, module | {"self": graph, "samp_rate": 10**6})
         graph.run()
         made |= {type(block) for block in vars(graph).values()}
+    members = (getattr(cuda, name, None) for name in dir(cuda))
     bound = {
         each
-        for each in vars(cuda).values()
+        for each in members
         if isinstance(each, type) and issubclass(each, gr.gr_python.basic_block)
     }
     assert bound - made == set()
+
+
+def test_the_editor_refuses_what_the_block_would(companion):
+    missed = []
+    for key in keys_of(companion):
+        parameters = companion.blocks[key](new_design(companion, key)).params
+        for name, parameter in parameters.items():
+            numeric = parameter.dtype in ("int", "real", "float") and "outbuf" not in name
+            is_vector = str(parameter.dtype).endswith("_vector")
+            for value in ["0", "-1"] * numeric + ["[]", "[-1] * 3"] * is_vector:
+                design = new_design(companion, key)
+                block = add(design, key, **{name: value})
+                design.rewrite()
+                design.validate()
+                if all("not connected" in each for each in block.get_error_messages()):
+                    design, _ = design_for(companion, key, [{name: value}])
+                    generator = companion.Generator(design, str(Path.home()))
+                    generator.write()
+                    try:
+                        runpy.run_path(generator.file_path)[key]()
+                    except (ValueError, TypeError, RuntimeError) as refusal:
+                        missed += [f"{key} {name}={value}: {refusal}"] * (
+                            NEEDS_GPU not in str(refusal)
+                        )
+    assert not missed, "\n".join(missed)
+
+
+def test_a_block_has_its_stock_twins_category_and_parameters(companion):
+    design, twins = companion.make_flow_graph(), 0
+    for key in keys_of(companion):
+        ours = companion.blocks[key](design)
+        assert ours.category[0] == "CUDA"
+        assert ours.documentation[""]
+        for prefix in "", "blocks_", "analog_", "filter_":
+            if stock := companion.blocks.get(key.replace("cuda_", prefix)):
+                twins += 1
+                assert ours.category[1:] == stock.category[1:]
+                assert set(stock(design).params) <= set(ours.params), key
+    assert twins > 60
+
+
+def test_a_flowgraph_saved_with_gnuradios_gr_cuda_runs(companion, run, tmp_path):
+    """It has only these parameters."""
+    design = new_design(companion, "saved")
+    chain = [
+        add(design, "blocks_vector_source_x", type="short", vector="[1, 2]", repeat=False, vlen=2),
+        add(design, "cuda_copy", type="short", vlen=2),
+        add(design, "cuda_load", type="short", vlen=2, iterations=10, use_cb=False),
+        add(design, "cuda_multiply_const_xx", type="short", const=3, vlen=2),
+        add(design, "blocks_vector_sink_x", id="kept", type="short", vlen=2),
+    ]
+    design.rewrite()
+    for first, second in zip(chain, chain[1:], strict=False):
+        design.connect(first.sources[0], second.sinks[0])
+    for name in "enabled", "showports":
+        del chain[1].params[name]
+    companion.save_flow_graph(str(tmp_path / "saved.grc"), design)
+    run("grcc", "-o", ".", "saved.grc")
+    graph = runpy.run_path(tmp_path / "saved.py")["saved"]()
+    graph.run()
+    assert graph.kept.data() == [3, 6]

@@ -74,3 +74,8 @@ def test_classifying_frames(example, kind):
     if not importlib.util.find_spec("torch"):
         pytest.skip("it needs PyTorch")
     assert fields_of(example("classify_frames.py", kind))[kind] > 0.95
+
+
+def test_two_processes(example):
+    pytest.importorskip("gnuradio.zeromq")
+    assert fields_of(example("two_processes.py")) == {"tone": 2.125e6}

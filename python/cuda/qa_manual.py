@@ -40,3 +40,18 @@ def test_the_cpp_listings_are_the_example_modules(examples):
     module = "".join(each.read_text() for each in (examples / "gr-limiter").glob("*.*"))
     for listing in listings(PAGE, "cpp|cmake"):
         assert listing in module
+
+
+def test_the_readmes_flowgraph(run):
+    (script,) = listings((MANUAL / "README.md").read_text(), "python")
+    assert len(script.splitlines()) <= 10
+    assert run(sys.executable, "-c", script).splitlines()[-1] == "125000.0"
+
+
+def test_help_describes_every_block_and_names_its_arguments():
+    for name in dir(cuda):
+        member = getattr(cuda, name, None)
+        if not name.startswith("_") and callable(member):
+            assert len(member.__doc__) > 7, name
+            own = vars(member).values() if isinstance(member, type) else [member]
+            assert not any("arg0:" in str(each.__doc__) for each in own), name

@@ -20,13 +20,14 @@ template <class T, bool Forward>
 py::object bind_fft_class(py::module_& m, const std::string& name)
 {
     using fft = fft_v<T, Forward>;
-    return bind_block<fft>(m,
-                           name + (Forward ? "_fwd" : "_rev"),
-                           "An unnormalised FFT of each vector.",
-                           "fft_size"_a,
-                           "window"_a,
-                           "shift"_a = false,
-                           "nthreads"_a = 1)
+    return bind_block<fft>(
+               m,
+               name + (Forward ? "_fwd" : "_rev"),
+               "One direction of an unnormalised FFT. See fft_vcc and fft_vfc.",
+               "fft_size"_a,
+               "window"_a,
+               "shift"_a = false,
+               "nthreads"_a = 1)
         .def("set_window", &fft::set_window, "window"_a, without_gil())
         .def("nthreads", &fft::nthreads)
         .def("set_nthreads", &fft::set_nthreads, "n"_a);
@@ -48,7 +49,9 @@ void bind_fft(py::module_& m)
             return (forward ? forward_class
                             : inverse_class)(fft_size, window, shift, nthreads);
         },
-        "An unnormalised FFT of each vector. The window may be empty.",
+        "An unnormalised FFT of each vector of fft_size values.\n\n"
+        "window has fft_size values, or none. shift puts 0 Hz in the middle of the\n"
+        "spectrum. nthreads has no effect.",
         "fft_size"_a,
         "forward"_a,
         "window"_a,
@@ -76,7 +79,10 @@ template <class T, class Tap>
 void bind_firs(py::module_& m)
 {
     const auto channels = "channels"_a = 1;
-    const char* doc = "A decimating FIR filter, on each of the channels of a vector.";
+    const char* doc =
+        "A FIR filter that keeps one output in `decimation`.\n\n"
+        "It picks the direct or the FFT form by itself. With `channels`, the ports are\n"
+        "vectors of that many streams. set_taps() never slips the stream.";
     bind_fir<fir_filter_blk, T, T, Tap>(
         m, "fir_filter_", doc, "decimation"_a, "taps"_a, channels)
         .def("decimation", &fir_filter_blk<T, T, Tap>::decimation);
@@ -85,17 +91,21 @@ void bind_firs(py::module_& m)
         .def("decimation", &fft_filter<T, T, Tap>::decimation)
         .def("nthreads", &fft_filter<T, T, Tap>::nthreads)
         .def("set_nthreads", &fft_filter<T, T, Tap>::set_nthreads, "n"_a);
-    bind_fir<interp_fir_filter, T, T, Tap>(m,
-                                           "interp_fir_filter_",
-                                           "An interpolating FIR filter.",
-                                           "interpolation"_a,
-                                           "taps"_a,
-                                           channels)
+    bind_fir<interp_fir_filter, T, T, Tap>(
+        m,
+        "interp_fir_filter_",
+        "A FIR filter with `interpolation` outputs for each input.\n\n"
+        "With `channels`, the ports are vectors of that many streams.",
+        "interpolation"_a,
+        "taps"_a,
+        channels)
         .def("interpolation", &interp_fir_filter<T, T, Tap>::interpolation);
     bind_fir<rational_resampler, T, T, Tap>(
         m,
         "rational_resampler_",
-        "Changes the rate by interpolation / decimation. With no taps it designs them.",
+        "Changes the rate by interpolation / decimation.\n\n"
+        "With no taps it designs them, to pass fractional_bw of the lower rate (below\n"
+        "0.5; 0 means 0.4). With `channels`, the ports are vectors of that many streams.",
         "interpolation"_a,
         "decimation"_a,
         "taps"_a = std::vector<Tap>(),
@@ -112,7 +122,9 @@ void bind_translating(py::module_& m)
     bind_fir<freq_xlating_fir_filter, In, gr_complex, Tap>(
         m,
         "freq_xlating_fir_filter_",
-        "Moves center_freq to 0 Hz, filters and decimates.",
+        "Moves center_freq to 0 Hz, filters and decimates.\n\n"
+        "The taps are a low-pass at sampling_freq, the input's rate. Retuning keeps the\n"
+        "phase.",
         "decimation"_a,
         "taps"_a,
         "center_freq"_a,
@@ -146,7 +158,9 @@ void bind_spectra(py::module_& m)
     bind_block<power_spectrum>(
         m,
         "power_spectrum",
-        "Averaged power spectra of a complex stream, in dBFS. The overlap is in samples.",
+        "Averaged power spectra of a complex stream, as vectors of fft_size floats.\n\n"
+        "Each is the mean of `averages` frames that share `overlap` samples, in dBFS: a\n"
+        "tone of amplitude 1 reads 0. shift puts 0 Hz in the middle.",
         "fft_size"_a,
         "window"_a = std::vector<float>(),
         "overlap"_a = 0,
@@ -171,7 +185,14 @@ void bind_filters(py::module_& m)
         "vlen"_a = 1)
         .def("set_taps", &single_pole_iir_filter_ff::set_taps, "alpha"_a);
     bind_block<fm_deemph>(
-        m, "fm_deemph", "FM de-emphasis.", "fs"_a, "tau"_a = 75e-6, "channels"_a = 1);
+        m,
+        "fm_deemph",
+        "FM de-emphasis at the sample rate fs.\n\n"
+        "tau is 75e-6 s in the Americas and 50e-6 s in Europe. With `channels`, the\n"
+        "ports are vectors of that many streams.",
+        "fs"_a,
+        "tau"_a = 75e-6,
+        "channels"_a = 1);
     bind_block<quadrature_demod_cf>(m,
                                     "quadrature_demod_cf",
                                     "out[n] = gain * arg(in[n] * conj(in[n - 1]))",
@@ -182,7 +203,10 @@ void bind_filters(py::module_& m)
     bind_class<channelizer_ccf>(
         m,
         "channelizer_ccf",
-        "A polyphase channelizer, whose output is a vector of all channels.")
+        "A polyphase channelizer, whose output is a vector of all channels.\n\n"
+        "Channel k is k / numchans of the input's rate above the centre. The taps are a\n"
+        "low-pass at that rate; with none it designs them for `atten` dB.\n"
+        "oversample_rate is numchans / i, for a whole i.")
         .def(py::init(&make_channelizer),
              "numchans"_a,
              "taps"_a = py::none(),

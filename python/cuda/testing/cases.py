@@ -316,7 +316,15 @@ def fir_case(name, kinds, length, interpolation=1, decimation=1, channels=1):
 
 def filter_cases():
     for kinds in "fff", "ccf", "ccc":
-        for length, decimation in (1, 1), (31, 1), (241, 10), (700, 1), (4096, 3), (9000, 1):
+        for length, decimation in (
+            (1, 1),
+            (31, 1),
+            (241, 10),
+            (700, 1),
+            (2000, 1),
+            (4096, 3),
+            (9000, 1),
+        ):
             yield fir_case("fir_filter", kinds, length, decimation=decimation)
         yield fir_case("fft_filter", kinds, 128)
         yield fir_case("fft_filter", kinds, 20, decimation=3, channels=2)
@@ -383,7 +391,8 @@ def stock_channelizer(channels, *arguments):
 
 def channelizer_cases():
     shapes = (1, 1, 9), (5, 5, 33), (6, 3, 100), (6, 4, 70), (7, 1, 5), (64, 64, 1024)
-    for channels, hop, length in *shapes, (100, 50, 2090), (30, 29, 200):
+    one_pass = (32, 32, 20), (128, 128, 2500), (256, 256, 1000)
+    for channels, hop, length in *shapes, *one_pass, (64, 32, 300), (100, 50, 2090), (30, 29, 200):
         taps = taps_of(length)
         arguments = {"numchans": channels, "taps": taps, "oversample_rate": channels / hop}
         yield Case(

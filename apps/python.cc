@@ -6,7 +6,7 @@
 #include <array>
 #include <cstdio>
 
-namespace gr::cuda::bench {
+namespace gr::cuda::apps {
 
 nlohmann::json run_python(const std::string& script, double argument)
 {
@@ -23,4 +23,4 @@ nlohmann::json run_python(const std::string& script, double argument)
                                        : nlohmann::json();
 }
 
-} // namespace gr::cuda::bench
+} // namespace gr::cuda::apps

@@ -1,0 +1,17 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "vulkan/context.h"
+
+#include <gnuradio/cuda/api.h>
+
+//! For gr_cuda_info, which loads this library at run time since Vulkan may be missing.
+extern "C" CUDA_API void gr_cuda_describe_vulkan(std::string& device, bool& shares)
+{
+    const gr::cuda::vulkan::context offscreen(nullptr);
+    const auto facts = offscreen.physical_device()
+                           .getProperties2<vk::PhysicalDeviceProperties2,
+                                           vk::PhysicalDeviceDriverProperties>();
+    const auto& driver = facts.get<vk::PhysicalDeviceDriverProperties>();
+    device = offscreen.device_name() + ", " + driver.driverName.data() + " " +
+             driver.driverInfo.data();
+    shares = offscreen.shares_with_cuda();
+}
