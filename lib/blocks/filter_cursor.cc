@@ -24,8 +24,8 @@ filter_cursor::filter_cursor(gr::block& owner,
     : d_owner(owner),
       d_interpolation(interpolation),
       d_decimation(decimation),
-      d_item_size(std::max(owner.input_signature()->sizeof_stream_item(0),
-                           owner.output_signature()->sizeof_stream_item(0))),
+      d_in_size(owner.input_signature()->sizeof_stream_item(0)),
+      d_out_size(owner.output_signature()->sizeof_stream_item(0)),
       d_start(start),
       d_tags(owner)
 {
@@ -80,10 +80,10 @@ int filter_cursor::outputs(int room, int available, unsigned past) const
         require_room_for(past);
     }
     const int multiple = d_owner.output_multiple();
-    const int64_t fresh = indexable(available - d_newest, d_item_size);
+    const int64_t fresh = indexable(available - d_newest, d_in_size);
     const int most = indexable(
         std::min<int64_t>(room, (fresh * d_interpolation - place_of(0)) / d_decimation),
-        d_item_size);
+        d_out_size);
     return std::max(most / multiple, 1) * multiple;
 }
 

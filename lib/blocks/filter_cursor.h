@@ -60,7 +60,8 @@ private:
     gr::block& d_owner;
     const int64_t d_interpolation;
     const int64_t d_decimation;
-    const size_t d_item_size; //!< the larger of the two ports'
+    const size_t d_in_size;
+    const size_t d_out_size;
     const filter_start d_start;
     int d_newest = 0; //!< the index in the input of the next output's newest item
     unsigned d_phase = 0;

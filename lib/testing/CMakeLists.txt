@@ -11,6 +11,7 @@ add_gtest(qa_core
     ../runtime/qa_runtime.cc
     ../memory/qa_rings.cc
     ../dsp/qa_kernels.cc
+    ../blocks/qa_filter_cursor.cc
     ../buffer/qa_faults.cc
     ../buffer/qa_flow.cc
     ../buffer/qa_ordering.cc
