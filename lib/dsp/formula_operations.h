@@ -11,7 +11,7 @@ namespace gr::cuda::dsp {
 //! Each holds the one before.
 enum class value_kind { integer, real, complex };
 
-struct operation {
+struct formula_operation {
     std::string_view spelling;
     std::string_view code;
     size_t operands;
@@ -31,7 +31,7 @@ constexpr auto complex = value_kind::complex;
 constexpr int comparison = 3;
 
 // Python's order, in which `in0 & 1 == 1` means what it seems to.
-constexpr std::array<operation, 18> binary{ {
+constexpr std::array<formula_operation, 18> binary{ {
     { "||", "either", 2, integer, real, integer, 1 },
     { "&&", "both", 2, integer, real, integer, 2 },
     { "==", "equal", 2, integer, complex, integer, comparison },
@@ -52,16 +52,16 @@ constexpr std::array<operation, 18> binary{ {
     { "%", "modulo", 2, integer, real, {}, 9 },
 } };
 
-constexpr operation power{ "**", "pow", 2, real, complex };
+constexpr formula_operation power{ "**", "pow", 2, real, complex };
 
-constexpr std::array<operation, 4> unary{ {
+constexpr std::array<formula_operation, 4> unary{ {
     { "+", "same", 1, integer, complex },
     { "-", "negate", 1, integer, complex },
     { "!", "is_zero", 1, integer, real, integer },
     { "~", "bit_not", 1, integer, integer },
 } };
 
-constexpr std::array<operation, 33> functions{ {
+constexpr std::array<formula_operation, 33> functions{ {
     { "abs", "abs", 1, integer, complex, real },
     { "acos", "acos", 1, real, real },
     { "arg", "arg", 1, complex, complex, real },

@@ -18,7 +18,7 @@ constexpr int most_depth = 100;
 constexpr auto make_real = "Use abs(), norm(), arg(), real() or imag().";
 
 template <class Table>
-const operation* find_in(const Table& table, const token& spelt)
+const formula_operation* find_in(const Table& table, const token& spelt)
 {
     const auto* found = std::find_if(table.begin(), table.end(), [&](const auto& each) {
         return each.spelling == spelt.text;
@@ -132,7 +132,7 @@ private:
         term left = unary();
         bool compared = false;
         for (;;) {
-            const operation* found = find_in(operations::binary, d_text.next());
+            const formula_operation* found = find_in(operations::binary, d_text.next());
             if (found == nullptr || found->binding < least_binding) {
                 return left;
             }
@@ -148,7 +148,7 @@ private:
     term unary()
     {
         const auto level = deeper();
-        if (const operation* found = find_in(operations::unary, d_text.next())) {
+        if (const formula_operation* found = find_in(operations::unary, d_text.next())) {
             const token mark = d_text.take();
             return apply(*found, { unary() }, mark);
         }
@@ -196,7 +196,7 @@ private:
 
     term call(const token& name)
     {
-        const operation* found = find_in(operations::functions, name);
+        const formula_operation* found = find_in(operations::functions, name);
         if (found == nullptr) {
             d_text.refuse(name,
                           fmt::format("'{}' is no function. There are: {}",
@@ -234,8 +234,9 @@ private:
         }
     }
 
-    term
-    apply(const operation& what, const std::vector<term>& operands, const token& mark)
+    term apply(const formula_operation& what,
+               const std::vector<term>& operands,
+               const token& mark)
     {
         value_kind kind = what.least;
         for (const term& each : operands) {
