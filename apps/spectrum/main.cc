@@ -223,7 +223,7 @@ int run(const arguments& given)
     const bool had_window = sink->has_open_window();
     stop_on_signals();
     graph->start();
-    // The sink itself notices a closed window only when samples come.
+    // A closed window does not end a source that waits on a silent pipe.
     supervise(
         *graph,
         [&] { return progress_bar(sink->samples(), input.length); },

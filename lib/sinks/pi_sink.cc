@@ -4,7 +4,7 @@
 #include "buffer/buffer_state.h"
 #include "buffer/ports.h"
 #include "plot/png.h"
-#include "runtime/failures.h"
+#include "sinks/background_steps.h"
 #include "sinks/pi_display.h"
 #include "sinks/ticker.h"
 
@@ -35,8 +35,9 @@ public:
         set_history(pi_display::points_drawn + 1);
         message_port_register_out(d_port);
         if (frame_rate > 0) {
-            d_frames.emplace(frame_rate,
-                             [this] { in_background([this] { d_display.refresh(); }); });
+            d_frames.emplace(frame_rate, [this] {
+                d_background.attempt([this] { d_display.refresh(); });
+            });
         }
     }
 
@@ -63,10 +64,10 @@ private:
         // A first start preloads the history with zeros; unlock() does not.
         d_held = input->get_read_index() == 0 ? 0 : pi_display::points_drawn;
         d_counted_this_run = 0;
-        d_broken = false;
+        d_background.begin_run();
         d_display.begin_run();
         d_messages.emplace(messages_per_second,
-                           [this] { in_background([this] { send_estimate(); }); });
+                           [this] { d_background.attempt([this] { send_estimate(); }); });
     }
 
     void on_stop() override
@@ -115,7 +116,7 @@ private:
 
     bool should_end()
     {
-        return d_broken || d_display.closed() || points() == d_max_points;
+        return d_background.failed() || d_display.closed() || points() == d_max_points;
     }
 
     bool input_is_over()
@@ -140,20 +141,6 @@ private:
         message_port_pub(d_port, message);
     }
 
-    // A failure on a ticker's thread ends the run as one in work() would.
-    template <class Step>
-    void in_background(const Step& step)
-    {
-        try {
-            if (!d_broken) {
-                step();
-            }
-        } catch (const std::exception& cause) {
-            report_failure(alias(), cause);
-            d_broken = true;
-        }
-    }
-
     const uint64_t d_max_points;
     const std::string d_png_path;
     const pmt::pmt_t d_port = pmt::mp("estimate");
@@ -161,7 +148,7 @@ private:
     std::shared_ptr<ring> d_ring;
     int d_held = 0; // unconsumed items that have been dealt with
     uint64_t d_counted_this_run = 0;
-    std::atomic<bool> d_broken{ false };
+    background_steps d_background{ *this };
     std::optional<ticker> d_messages;
     std::optional<ticker> d_frames;
 };

@@ -4,7 +4,7 @@
 #include "buffer/ports.h"
 #include "plot/png.h"
 #include "plot/scene_display.h"
-#include "runtime/failures.h"
+#include "sinks/background_steps.h"
 #include "sinks/ticker.h"
 
 #include <gnuradio/cuda/display_sink.h>
@@ -65,10 +65,12 @@ private:
     // The frames go on after the run, so that its last picture can be explored.
     void on_start() final
     {
-        d_broken = false;
+        d_background.begin_run();
         d_display.show();
         if (d_frame_rate > 0 && !d_frames) {
-            d_frames.emplace(d_frame_rate, [this] { refresh(); });
+            d_frames.emplace(d_frame_rate, [this] {
+                d_background.attempt([this] { d_display.refresh(); });
+            });
         }
     }
 
@@ -77,7 +79,7 @@ private:
                     gr_vector_const_void_star& input_items,
                     gr_vector_void_star& /*output_items*/) final
     {
-        if (d_broken || d_display.closed()) {
+        if (d_background.failed() || d_display.closed()) {
             return gr::block::WORK_DONE;
         }
         const int taken = with_scene([&](Scene& scene) {
@@ -89,23 +91,10 @@ private:
         return taken;
     }
 
-    // A failure here ends the run as one in work() would.
-    void refresh()
-    {
-        try {
-            if (!d_broken) {
-                d_display.refresh();
-            }
-        } catch (const std::exception& cause) {
-            report_failure(this->alias(), cause);
-            d_broken = true;
-        }
-    }
-
     const double d_frame_rate;
     plot::scene_display d_display;
     std::atomic<uint64_t> d_samples{ 0 };
-    std::atomic<bool> d_broken{ false };
+    background_steps d_background{ *this };
     std::optional<ticker> d_frames;
 };
 
