@@ -50,7 +50,8 @@ def run(tmp_path):
     """Runs a command with no display. A variable that is given as None is unset."""
 
     def run_command(*command, status=0, **variables):
-        environment = {**os.environ, "DISPLAY": None, "WAYLAND_DISPLAY": None, **variables}
+        no_display = {"DISPLAY": None, "WAYLAND_DISPLAY": None, "XDG_RUNTIME_DIR": tmp_path}
+        environment = {**os.environ, **no_display, **variables}
         result = subprocess.run(
             command,
             env={name: str(value) for name, value in environment.items() if value is not None},
