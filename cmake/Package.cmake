@@ -13,6 +13,8 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/gnuradio-cuda)
 install(EXPORT gnuradio-cuda NAMESPACE gnuradio:: FILE gnuradio-cudaTargets.cmake
         DESTINATION ${package_folder})
 write_basic_package_version_file(gnuradio-cudaConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/gnuradio-cudaConfig.cmake cmake/PybindTags.cmake
+# In a subfolder, or find_package would take the build folder for an installation.
+configure_file(cmake/gnuradio-cudaConfig.cmake.in package/gnuradio-cudaConfig.cmake @ONLY)
+install(FILES cmake/PybindTags.cmake ${PROJECT_BINARY_DIR}/package/gnuradio-cudaConfig.cmake
               ${PROJECT_BINARY_DIR}/gnuradio-cudaConfigVersion.cmake
         DESTINATION ${package_folder})
