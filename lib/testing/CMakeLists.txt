@@ -25,4 +25,7 @@ add_gtest(qa_allocations ../buffer/qa_allocations.cc)
 if(ENABLE_DISPLAY)
     add_gtest(qa_display ../plot/qa_scene_display.cc ../sinks/qa_pi_sink.cc LIBRARIES gnuradio-cuda-display Vulkan::Vulkan)
 endif()
-add_suite(qa_layers.py ${PYTHON_EXECUTABLE} -m pytest -p no:cacheprovider -q ${PROJECT_SOURCE_DIR}/lib/qa_layers.py)
+if(ENABLE_PYTHON)
+    add_suite(qa_layers.py ${PYTHON_EXECUTABLE} -m pytest -p no:cacheprovider -q
+              ${PROJECT_SOURCE_DIR}/lib/qa_layers.py)
+endif()
