@@ -106,9 +106,10 @@ rows python_rows(double seconds)
     }
     rows figures;
     for (const auto& each : rates) {
-        const auto [name, rate, twin] =
-            each.get<std::tuple<std::string, double, double>>();
-        figures.push_back({ name, rate / giga, "Gsps", twin / giga, "the C++ block" });
+        const auto [name, rate, reference, reference_name] =
+            each.get<std::tuple<std::string, double, double, std::string>>();
+        figures.push_back(
+            { name, rate / giga, "Gsps", reference / giga, reference_name });
     }
     return figures;
 }
