@@ -13,12 +13,12 @@ set(CPACK_DEBIAN_PACKAGE_SUGGESTS gnuradio-dev)
 
 set(depends gnuradio)
 if(ENABLE_PYTHON)
-    math(EXPR next_python "${Python_VERSION_MINOR} + 1")
-    list(APPEND depends python3-numpy "python3 (>= 3.${Python_VERSION_MINOR})"
+    math(EXPR next_python "${PYTHON_VERSION_MINOR} + 1")
+    list(APPEND depends python3-numpy "python3 (>= 3.${PYTHON_VERSION_MINOR})"
          "python3 (<< 3.${next_python})")
 endif()
 if(ENABLE_DISPLAY)
-    list(APPEND depends "mesa-vulkan-drivers | vulkan-icd")
+    list(APPEND depends libvulkan1 "mesa-vulkan-drivers | vulkan-icd") # opened at run time
 endif()
 
 # A toolkit that no package owns cannot be depended on, so the description names it.
