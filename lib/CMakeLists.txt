@@ -74,8 +74,11 @@ target_include_directories(gnuradio-cuda PUBLIC
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(gnuradio-cuda
     PUBLIC gnuradio::gnuradio-runtime CUDA::cudart
-    PRIVATE gnuradio::gnuradio-fft gnuradio::gnuradio-filter Volk::volk CUDA::cufft CUDA::nvrtc
+    PRIVATE gnuradio::gnuradio-fft gnuradio::gnuradio-filter Volk::volk CUDA::cufft
+            ${CUDA_nvrtc_LIBRARY} # CUDA::nvrtc would link the driver, which may be absent
             Threads::Threads ${CMAKE_DL_LIBS})
+# NVRTC opens its builtins by name. It inherits an RPATH to the toolkit, but no RUNPATH.
+target_link_options(gnuradio-cuda PRIVATE LINKER:--disable-new-dtags)
 target_compile_features(gnuradio-cuda PUBLIC cxx_std_17)
 embed_text(gnuradio-cuda dsp/formula_device.cuh)
 target_precompile_headers(gnuradio-cuda PRIVATE
