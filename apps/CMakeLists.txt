@@ -9,15 +9,16 @@ function(add_app name library)
 endfunction()
 
 add_app(gr_cuda_bench gnuradio-cuda
-    bench/dsp.cc bench/fm_band.cc bench/harness.cc bench/main.cc bench/own_blocks.cc
-    bench/pointwise.cc bench/responsiveness.cc bench/shapes.cc bench/throughput.cc python.cc)
+    bench/cub_peers.cu bench/dsp.cc bench/fm_band.cc bench/harness.cc bench/main.cc
+    bench/own_blocks.cc bench/pointwise.cc bench/responsiveness.cc bench/shapes.cc bench/throughput.cc python.cc)
 target_link_libraries(gr_cuda_bench PRIVATE
     gnuradio::gnuradio-analog gnuradio::gnuradio-blocks gnuradio::gnuradio-fft
     gnuradio::gnuradio-filter nlohmann_json::nlohmann_json)
 embed_text(gr_cuda_bench bench/cupy_peers.py)
 embed_text(gr_cuda_bench bench/python_blocks.py)
 embed_text(gr_cuda_bench bench/shapes.py)
-target_precompile_headers(gr_cuda_bench PRIVATE <gnuradio/block.h>)
+target_precompile_headers(gr_cuda_bench PRIVATE
+    "$<$<COMPILE_LANGUAGE:CXX>:<gnuradio/block.h$<ANGLE-R>>")
 
 add_app(gr_cuda_info gnuradio-cuda gr_cuda_info.cc python.cc)
 target_link_libraries(gr_cuda_info PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})

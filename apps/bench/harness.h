@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "row.h"
+
 #include "buffer/position.h"
 
 #include <gnuradio/top_block.h>
@@ -9,8 +11,6 @@
 #include <functional>
 
 namespace gr::cuda::bench {
-
-constexpr double giga = 1e9;
 
 using clock = std::chrono::steady_clock;
 using blocks_in_line = std::vector<basic_block_sptr>;
@@ -53,11 +53,6 @@ double finished_rate(const top_block_sptr& graph,
                      const blocks_in_line& ends,
                      side where,
                      double seconds);
-
-//! Steps a second of a bare loop. \p drain waits for the steps queued so far.
-double bare_rate(const std::function<void()>& step,
-                 const std::function<void()>& drain,
-                 double seconds);
 
 //! Sets `gpu_busy_wait` for what is made during its life.
 class busy_wait_setting

@@ -34,6 +34,7 @@ const std::vector<group> groups{
     { "startup", startup_rows },
     { "pointwise", pointwise_rows },
     { "sums", running_sum_rows },
+    { "cub", cub_rows },
     { "dsp", dsp_rows },
     { "cpu", stock_dsp_rows },
     { "cupy", cupy_rows },

@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace gr::cuda::bench {
+
+constexpr double giga = 1e9;
 
 //! One figure, beside the ceiling or peer that was measured in the same run.
 struct row {
@@ -29,6 +32,7 @@ rows gain_delay_rows(double seconds);
 rows startup_rows(double seconds);
 rows pointwise_rows(double seconds);
 rows running_sum_rows(double seconds);
+rows cub_rows(double seconds);
 rows dsp_rows(double seconds);
 rows stock_dsp_rows(double seconds);
 rows cupy_rows(double seconds);
@@ -38,6 +42,11 @@ rows expression_rows(double seconds);
 rows shape_rows(double seconds);
 rows pi_rows(double seconds);
 rows display_rows(double seconds);
+
+//! Steps a second of a bare loop. \p drain waits for the steps queued so far.
+double bare_rate(const std::function<void()>& step,
+                 const std::function<void()>& drain,
+                 double seconds);
 
 //! The bytes a second that a pass over device memory reads and writes: the better of a
 //! copy and the gain's kernel.
