@@ -24,6 +24,7 @@ add_gtest(qa_core
     ../buffer/qa_ordering.cc
     ../buffer/qa_random_graphs.cc
     ../buffer/qa_reconfigure.cc
+    ../buffer/qa_scheduler.cc
     ../buffer/qa_side_streams.cc
     ../buffer/qa_sizes.cc
     ../buffer/qa_topology.cc
