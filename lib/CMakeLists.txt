@@ -138,7 +138,6 @@ if(ENABLE_DISPLAY)
         plot/spectrum_view.cc
         plot/viewport.cc
         sinks/constellation_sink.cc
-        sinks/pi_display.cc
         sinks/pi_sink.cc
         sinks/run_ender.cc
         sinks/spectrum_sink.cc)

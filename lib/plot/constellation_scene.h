@@ -2,12 +2,12 @@
 #pragma once
 
 #include "dsp/displays/density_map.h"
-#include "plot/scene.h"
+#include "plot/painted_scene.h"
 
 namespace gr::cuda::plot {
 
 //! A fading density plot of complex samples.
-class constellation_scene final : public scene
+class constellation_scene final : public painted_scene
 {
 public:
     constellation_scene(std::string name, double extent, cudaStream_t stream);

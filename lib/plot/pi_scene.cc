@@ -22,6 +22,7 @@ constexpr float plot_side = 636;
 constexpr float panel_width = 388;
 constexpr float panel_height = 420;
 
+constexpr std::chrono::milliseconds rate_window(500);
 constexpr uint32_t circle_vertices = 2 * 256 + 2;
 
 int pixels(float length) { return static_cast<int>(std::lround(length)); }
@@ -47,24 +48,73 @@ std::string with_prefix(double value)
 
 } // namespace
 
-pi_scene::pi_scene(const vulkan::context& gpu)
-    : d_overlay(gpu),
-      d_points(gpu,
-               { vulkan::spirv(points_vert),
-                 vulkan::spirv(points_frag),
-                 vk::PrimitiveTopology::ePointList,
-                 sizeof(plot_area),
-                 { { 0, sizeof(float2), vk::VertexInputRate::eVertex } },
-                 { { 0, 0, vk::Format::eR32G32Sfloat, 0 } } }),
-      d_circle(gpu,
-               { vulkan::spirv(circle_vert),
-                 vulkan::spirv(circle_frag),
-                 vk::PrimitiveTopology::eTriangleStrip,
-                 sizeof(plot_area) })
+void pi_scene::begin_run()
 {
+    d_newest = {};
+    d_run_start = d_rate_start = { clock::now(), points() };
+    d_running = true;
 }
 
-void pi_scene::compose(vk::Extent2D size, const pi_readout& readout)
+void pi_scene::end_run()
+{
+    d_running = false;
+    measure_rate_since(d_run_start);
+}
+
+void pi_scene::add(const float2* points, size_t count, const vulkan::ring_span& newest)
+{
+    d_counter.add(points, count);
+    d_newest = newest;
+}
+
+const dsp::tally_copy& pi_scene::request_tally()
+{
+    d_counter.request_tally(d_callers_tally);
+    return d_callers_tally;
+}
+
+void pi_scene::attach(const vulkan::context& gpu, const vulkan::ring_feed& feed)
+{
+    d_device_name = gpu.device_name();
+    d_feed = &feed;
+    d_points = std::make_unique<vulkan::pipeline>(
+        gpu,
+        vulkan::pipeline_recipe{ vulkan::spirv(points_vert),
+                                 vulkan::spirv(points_frag),
+                                 vk::PrimitiveTopology::ePointList,
+                                 sizeof(plot_area),
+                                 { { 0, sizeof(float2), vk::VertexInputRate::eVertex } },
+                                 { { 0, 0, vk::Format::eR32G32Sfloat, 0 } } });
+    d_circle = std::make_unique<vulkan::pipeline>(
+        gpu,
+        vulkan::pipeline_recipe{ vulkan::spirv(circle_vert),
+                                 vulkan::spirv(circle_frag),
+                                 vk::PrimitiveTopology::eTriangleStrip,
+                                 sizeof(plot_area) });
+}
+
+bool pi_scene::has_aged()
+{
+    const double shown = d_points_per_second;
+    if (d_running && clock::now() - d_rate_start.time >= rate_window) {
+        measure_rate_since(d_rate_start);
+    }
+    return d_points_per_second != shown;
+}
+
+void pi_scene::measure_rate_since(milestone from)
+{
+    d_rate_start = { clock::now(), points() };
+    const std::chrono::duration<double> elapsed = d_rate_start.time - from.time;
+    d_points_per_second = static_cast<double>(points() - from.points) / elapsed.count();
+}
+
+void pi_scene::measure(int /*width*/, int /*height*/)
+{
+    d_counter.request_tally(d_frames_tally);
+}
+
+frame_data pi_scene::compose(vk::Extent2D size, overlay& page)
 {
     const auto width = static_cast<float>(size.width);
     const auto height = static_cast<float>(size.height);
@@ -89,36 +139,39 @@ void pi_scene::compose(vk::Extent2D size, const pi_readout& readout)
                static_cast<float>(radius),
                std::max(1.0F, std::round(2 * unit)) };
 
-    d_overlay.clear();
     for (const int offset : { -1, radius, side }) {
-        d_overlay.add_box(left + offset, top - 1, 1, side + 2, grid);
-        d_overlay.add_box(left - 1, top + offset, side + 2, 1, grid);
+        page.add_box(left + offset, top - 1, 1, side + 2, grid);
+        page.add_box(left - 1, top + offset, side + 2, 1, grid);
     }
     const int past_plot = side + pixels(margin * unit);
     if (beside) {
-        write_panel(left + past_plot,
-                    top + radius - pixels(panel_height * unit / 2),
-                    unit,
-                    readout);
+        write_panel(
+            page, left + past_plot, top + radius - pixels(panel_height * unit / 2), unit);
     } else {
-        write_panel(left + radius - pixels(panel_width * unit / 2),
-                    top + past_plot,
-                    unit,
-                    readout);
+        write_panel(
+            page, left + radius - pixels(panel_width * unit / 2), top + past_plot, unit);
     }
+    return { d_newest, true };
 }
 
-void pi_scene::write_panel(int left, int top, float unit, const pi_readout& readout)
+std::string pi_scene::how_it_is_drawn() const
+{
+    return d_feed->shares_memory()     ? d_device_name + ", zero copy"
+           : active_backend().is_gpu() ? "CUDA backend, drawn from a copy"
+                                       : "CPU backend, drawn from a copy";
+}
+
+void pi_scene::write_panel(overlay& page, int left, int top, float unit) const
 {
     const auto write =
         [&](float y, float size, const colour& ink, const std::string& text, int x = 0) {
-            return d_overlay.add_text(std::max(x, left),
-                                      top + pixels(y * unit),
-                                      pixels(size * unit),
-                                      ink,
-                                      text);
+            return page.add_text(std::max(x, left),
+                                 top + pixels(y * unit),
+                                 pixels(size * unit),
+                                 ink,
+                                 text);
         };
-    const dsp::circle_tally& tally = readout.tally;
+    const dsp::circle_tally tally = d_frames_tally.await();
     const bool any = tally.points > 0;
 
     write(16, 17, dim, "MONTE CARLO ESTIMATE");
@@ -128,26 +181,27 @@ void pi_scene::write_panel(int left, int top, float unit, const pi_readout& read
     write(202, 15, dim, "points");
     write(232, 26, bright, with_separators(tally.points));
     write(276, 15, dim, "rate");
-    write(306, 26, bright, with_prefix(readout.points_per_second) + " points/s");
+    write(306, 26, bright, with_prefix(d_points_per_second) + " points/s");
     const int x = write(364, 17, inside, "● inside");
     write(364, 17, outside, "● outside", x + pixels(24 * unit));
-    write(410, 13, dim, readout.note);
+    write(410, 13, dim, how_it_is_drawn());
 }
 
 void pi_scene::record(const vk::raii::CommandBuffer& commands,
                       const vulkan::canvas& target,
+                      overlay& page,
                       const vulkan::vertex_parts& points) const
 {
     target.begin_drawing(commands, background);
-    d_overlay.draw(commands, target.size());
-    d_points.bind(commands, d_area);
+    page.draw(commands, target.size());
+    d_points->bind(commands, d_area);
     for (const auto& part : points.parts) {
         if (part.bytes > 0) {
             commands.bindVertexBuffers(0, points.buffer, vk::DeviceSize{ part.offset });
             commands.draw(part.bytes / sizeof(float2), 1, 0, 0);
         }
     }
-    d_circle.bind(commands, d_area);
+    d_circle->bind(commands, d_area);
     commands.draw(circle_vertices, 1, 0, 0);
     target.end_drawing(commands);
 }

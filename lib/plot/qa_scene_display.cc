@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
+#include "plot/painted_scene.h"
 #include "plot/scene_display.h"
 #include "runtime/allocation.h"
 #include "testing/kernels.h"
@@ -12,14 +13,12 @@ constexpr int picture_side = 64;
 constexpr int picture_pixels = picture_side * picture_side;
 
 // Paints frame k with the value k, late.
-class slow_scene final : public plot::scene
+class slow_scene final : public plot::painted_scene
 {
 public:
     explicit slow_scene(cudaStream_t stream) : d_stream(stream) {}
 
     void advance(float /*kept*/) override { ++d_number; }
-    void handle(const vulkan::input_event& /*event*/) override {}
-    std::string help() const override { return ""; }
 
     void paint(const plot::picture& target, plot::overlay& /*page*/) override
     {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "plot/scene_display.h"
 
+#include "plot/axes.h"
 #include "plot/png.h"
 #include "runtime/check.h"
 
@@ -19,11 +20,13 @@ scene_display::scene_display(std::unique_ptr<scene> shown,
                              cudaStream_t data_stream,
                              const display_options& options)
     : d_data_stream(data_stream),
-      d_scene(std::move(shown)),
       d_viewport(options.title, options.width, options.height, options.headless),
       d_page(d_viewport.gpu()),
+      d_scene(std::move(shown)),
+      d_takes_keys(!d_scene->help().empty()),
       d_feed(vulkan::ring_feed::make(d_viewport.gpu()))
 {
+    d_scene->attach(d_viewport.gpu(), *d_feed);
 }
 
 scene_display::~scene_display()
@@ -42,20 +45,30 @@ void scene_display::set_paused(bool paused)
     d_changed = true;
 }
 
+void scene_display::answer(const vulkan::input_event& input)
+{
+    if (input.kind == vulkan::input_event::key) {
+        d_notice.clear();
+    }
+    if (input.character == U' ') {
+        set_paused(!d_paused);
+    } else if (input.character == U's') {
+        save_picture();
+    } else {
+        with_scene([&](scene& shown) { shown.handle(input); });
+    }
+}
+
 void scene_display::refresh()
 {
     const std::lock_guard lock(d_drawing_mutex);
     for (const auto& input : d_viewport.take_input()) {
-        if (input.kind == vulkan::input_event::key) {
-            d_notice.clear();
+        if (d_takes_keys) {
+            answer(input);
         }
-        if (input.character == U' ') {
-            set_paused(!d_paused);
-        } else if (input.character == U's') {
-            save_picture();
-        } else {
-            with_scene([&](scene& shown) { shown.handle(input); });
-        }
+    }
+    if (ask_scene([](scene& shown) { return shown.has_aged(); })) {
+        d_changed = true;
     }
     if (d_viewport.wants_frame(d_changed)) {
         draw(d_viewport.has_window());
@@ -77,11 +90,7 @@ void scene_display::draw(bool for_window)
     const vulkan::canvas& target = d_viewport.next_canvas();
     const auto width = static_cast<int>(target.size().width);
     const auto height = static_cast<int>(target.size().height);
-    const size_t bytes = sizeof(uint32_t) * width * height;
     d_hand_over.synchronize(); // Vulkan has let go of the last picture
-    if (!d_pixels || d_pixels->size() < bytes) {
-        d_pixels = make_device_ring(bytes);
-    }
     {
         const std::lock_guard lock(d_scene_mutex);
         d_changed = false;
@@ -94,30 +103,29 @@ void scene_display::draw(bool for_window)
     }
     d_link.wait();
     d_page.clear();
-    {
-        const std::lock_guard lock(d_scene_mutex);
-        d_scene->paint({ reinterpret_cast<uint32_t*>(d_pixels->data()), width, height },
-                       d_page);
-        d_link.record(d_data_stream);
-        write_foot(target.size(), for_window);
+
+    std::unique_lock lock(d_scene_mutex);
+    const frame_data data = d_scene->compose(target.size(), d_page);
+    if (for_window && d_takes_keys) {
+        write_foot(target.size());
     }
-    d_link.hold(d_hand_over.get());
-    d_feed->submit({ d_pixels, 0, bytes },
-                   d_hand_over.get(),
-                   [&](const auto& commands, const auto& pixels) {
-                       target.begin_drawing(commands, pixels.buffer);
-                       d_page.draw(commands, target.size());
-                       target.end_drawing(commands);
+    if (!data.is_in_input_ring) {
+        d_link.record(d_data_stream);
+        lock.unlock();
+        d_link.hold(d_hand_over.get());
+    }
+    d_feed->submit(data.span,
+                   data.is_in_input_ring ? d_data_stream : d_hand_over.get(),
+                   [&](const auto& commands, const auto& parts) {
+                       d_scene->record(commands, target, d_page, parts);
                    });
+    lock = {};
     d_feed->finish();
     ++d_frames;
 }
 
-void scene_display::write_foot(vk::Extent2D size, bool for_window)
+void scene_display::write_foot(vk::Extent2D size)
 {
-    if (!for_window) {
-        return;
-    }
     const auto height = static_cast<int>(size.height);
     const int text = text_size_for(static_cast<int>(size.width), height);
     const int y = height - text * 2 / 3;

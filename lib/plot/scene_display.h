@@ -19,9 +19,9 @@ struct display_options {
 };
 
 /*!
- * Shows a scene: CUDA paints its data into memory that Vulkan shares, and Vulkan adds the
- * text. The hand-over has a stream of its own, so it never holds up the samples.
- * All methods are safe from any thread.
+ * Shows a scene in a window, or to whoever asks for a frame. Data that is not in the
+ * input ring goes to Vulkan on a stream of its own, so that it never holds up the
+ * samples. All methods are safe from any thread.
  */
 class scene_display
 {
@@ -37,9 +37,18 @@ public:
     template <class Act>
     auto with_scene(const Act& act)
     {
+        return ask_scene([&](scene& shown) {
+            d_changed = true;
+            return act(shown);
+        });
+    }
+
+    //! Likewise, for what does not change the picture.
+    template <class Act>
+    auto ask_scene(const Act& act)
+    {
         active_backend().bind_thread();
         const std::lock_guard lock(d_scene_mutex);
-        d_changed = true;
         return act(*d_scene);
     }
 
@@ -62,19 +71,20 @@ private:
     using clock = std::chrono::steady_clock;
 
     void draw(bool for_window);
-    void write_foot(vk::Extent2D size, bool for_window);
+    void answer(const vulkan::input_event& input);
+    void write_foot(vk::Extent2D size);
     void save_picture();
 
     cudaStream_t d_data_stream;
-    std::mutex d_scene_mutex;
-    std::unique_ptr<scene> d_scene;
     std::atomic<bool> d_changed{ true };
     std::atomic<bool> d_paused{ false };
 
-    std::mutex d_drawing_mutex;
+    std::mutex d_drawing_mutex; // for all but the scene, and taken before the scene's
     viewport d_viewport;
     overlay d_page;
-    std::shared_ptr<ring> d_pixels;
+    std::mutex d_scene_mutex;
+    std::unique_ptr<scene> d_scene; // after the viewport, whose device it may use
+    const bool d_takes_keys;
     std::unique_ptr<vulkan::ring_feed> d_feed;
     stream d_hand_over;
     event d_link;

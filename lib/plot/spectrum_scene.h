@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "plot/scene.h"
+#include "plot/painted_scene.h"
 #include "plot/spectrum_view.h"
 
 #include <functional>
@@ -17,7 +17,7 @@ struct spectrum_options {
 };
 
 //! A live trace, max hold and persistence, above a waterfall.
-class spectrum_scene final : public scene
+class spectrum_scene final : public painted_scene
 {
 public:
     spectrum_scene(spectrum_options options, cudaStream_t stream);

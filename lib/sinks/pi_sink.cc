@@ -2,12 +2,8 @@
 #include <gnuradio/cuda/pi_sink.h>
 
 #include "buffer/buffer_state.h"
-#include "buffer/ports.h"
-#include "plot/png.h"
-#include "sinks/background_steps.h"
-#include "sinks/display_handle.h"
-#include "sinks/pi_display.h"
-#include "sinks/run_ender.h"
+#include "plot/pi_scene.h"
+#include "sinks/display_block.h"
 
 #include <gnuradio/block_detail.h>
 #include <gnuradio/buffer_reader.h>
@@ -15,11 +11,14 @@
 namespace gr::cuda {
 namespace {
 
+using plot::pi_scene;
+
+constexpr int points_drawn = 20'000;
 constexpr double messages_per_second = 10;
 
 // The sink leaves the newest points unconsumed, so that a frame can be drawn from the
 // ring at any moment. Its history is only there to make the edge large enough for that.
-class pi_sink_impl final : public pi_sink
+class pi_sink_impl final : public display_block<pi_sink, pi_scene>
 {
 public:
     pi_sink_impl(uint64_t max_points,
@@ -28,28 +27,23 @@ public:
                  int width,
                  int height,
                  double frame_rate)
-        : pi_sink("cuda_pi_sink", one_port(sizeof(gr_complex)), no_ports()),
+        : display_block("cuda_pi_sink",
+                        { "gr-cuda: Monte Carlo π", width, height, headless },
+                        frame_rate),
           d_max_points(max_points == 0 ? UINT64_MAX : max_points),
-          d_png_path(std::move(png_path)),
-          d_display(std::make_unique<pi_display>(d_stream, width, height, headless))
+          d_png_path(std::move(png_path))
     {
-        set_history(pi_display::points_drawn + 1);
+        set_history(points_drawn + 1);
         message_port_register_out(d_port);
-        if (frame_rate > 0) {
-            d_frames = ticker::start(frame_rate, [this] {
-                d_background.attempt([this] { d_display->refresh(); });
-            });
-        }
     }
 
-    double estimate() override { return d_display->tally().pi(); }
-    double standard_error() override { return d_display->tally().standard_error(); }
-    uint64_t points() override { return d_display->points(); }
-    uint64_t points_inside() override { return d_display->tally().inside; }
-    image frame() override { return d_display->frame(); }
-    void save_png(const std::string& path) override { plot::write_png(frame(), path); }
-    uint64_t frames_drawn() const override { return d_display->frames_drawn(); }
-    bool shares_memory() const override { return d_display->shares_memory(); }
+    double estimate() override { return tally().pi(); }
+    double standard_error() override { return tally().standard_error(); }
+    uint64_t points() override
+    {
+        return ask_scene([](pi_scene& scene) { return scene.points(); });
+    }
+    uint64_t points_inside() override { return tally().inside; }
 
     void forecast(int /*noutput_items*/, gr_vector_int& ninput_items_required) override
     {
@@ -62,24 +56,20 @@ private:
     {
         const auto input = detail()->input(0);
         // A first start preloads the history with zeros; unlock() does not.
-        d_held = input->get_read_index() == 0 ? 0 : pi_display::points_drawn;
+        d_held = input->get_read_index() == 0 ? 0 : points_drawn;
         d_counted_this_run = 0;
-        d_background.begin_run();
-        d_display->begin_run();
+        with_scene([](pi_scene& scene) { scene.begin_run(); });
+        display_block::on_start();
         d_messages = ticker::start(messages_per_second, [this] {
             d_background.attempt([this] { send_estimate(); });
         });
-        d_ender.begin_run();
     }
 
     void on_stop() override
     {
         d_messages.reset();
-        d_ender.end_run();
-        if (d_frames) {
-            d_frames->await_tick(); // if that frame fails, this run has failed
-        }
-        d_display->end_run();
+        display_block::on_stop();
+        with_scene([](pi_scene& scene) { scene.end_run(); });
         if (!d_png_path.empty() && !d_background.failed()) {
             save_png(d_png_path);
         }
@@ -95,18 +85,17 @@ private:
         if (count > 0) {
             const auto* fresh = static_cast<const float2*>(input_items[0]) + d_held;
             d_counted_this_run += count;
-            const size_t drawn =
-                std::min<uint64_t>(d_counted_this_run, pi_display::points_drawn);
+            const size_t drawn = std::min<uint64_t>(d_counted_this_run, points_drawn);
             const auto* oldest = reinterpret_cast<const char*>(fresh + count - drawn);
             const auto memory = buffer_state::of(*detail()->input(0)->buffer())
                                     ->rings()
                                     ->device_ring_of(oldest);
-            d_display->add(fresh,
-                           count,
-                           { memory,
-                             (oldest - memory->data()) % memory->size(),
-                             drawn * sizeof(float2) });
-            const int surplus = std::max(0, d_held + count - pi_display::points_drawn);
+            const vulkan::ring_span newest{ memory,
+                                            (oldest - memory->data()) % memory->size(),
+                                            drawn * sizeof(float2) };
+            with_scene([&](pi_scene& scene) { scene.add(fresh, count, newest); });
+            d_has_enough = points() == d_max_points;
+            const int surplus = std::max(0, d_held + count - points_drawn);
             d_held += count - surplus;
             consume_each(surplus);
         }
@@ -118,9 +107,11 @@ private:
         return WORK_DONE;
     }
 
-    bool should_end()
+    dsp::circle_tally tally()
     {
-        return d_background.failed() || d_display->closed() || points() == d_max_points;
+        refuse_forked_child(); // where the mutex may be held for ever
+        const std::lock_guard lock(d_tally_mutex);
+        return ask_scene([](pi_scene& scene) { return &scene.request_tally(); })->await();
     }
 
     bool input_is_over()
@@ -132,29 +123,25 @@ private:
 
     void send_estimate()
     {
-        const auto tally = d_display->tally();
-        if (tally.points == 0) {
+        const auto now = tally();
+        if (now.points == 0) {
             return;
         }
         auto message = pmt::make_dict();
-        message = pmt::dict_add(message, pmt::mp("pi"), pmt::from_double(tally.pi()));
+        message = pmt::dict_add(message, pmt::mp("pi"), pmt::from_double(now.pi()));
         message = pmt::dict_add(
-            message, pmt::mp("standard_error"), pmt::from_double(tally.standard_error()));
-        message =
-            pmt::dict_add(message, pmt::mp("points"), pmt::from_uint64(tally.points));
+            message, pmt::mp("standard_error"), pmt::from_double(now.standard_error()));
+        message = pmt::dict_add(message, pmt::mp("points"), pmt::from_uint64(now.points));
         message_port_pub(d_port, message);
     }
 
     const uint64_t d_max_points;
     const std::string d_png_path;
     const pmt::pmt_t d_port = pmt::mp("estimate");
-    display_handle<pi_display> d_display;
+    std::mutex d_tally_mutex;
     int d_held = 0; // unconsumed items that have been dealt with
     uint64_t d_counted_this_run = 0;
-    background_steps d_background{ *this };
-    run_ender d_ender{ *this, [this] { return should_end(); } };
     ticker::pointer d_messages;
-    ticker::pointer d_frames;
 };
 
 } // namespace
@@ -170,7 +157,7 @@ pi_sink::sptr pi_sink::make(uint64_t max_points,
         plot::require_writable(png_path);
     }
     return gnuradio::make_block_sptr<pi_sink_impl>(
-        max_points, headless, png_path, width, height, checked_frame_rate(frame_rate));
+        max_points, headless, png_path, width, height, frame_rate);
 }
 
 } // namespace gr::cuda

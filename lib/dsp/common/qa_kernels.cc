@@ -230,8 +230,9 @@ TEST(kernels, the_circle_count_is_exact_past_32_bits)
     for (uint64_t round = 0; round < rounds; ++round) {
         counter.add(points.data(), count);
     }
-    counter.request_tally();
-    const auto tally = counter.await_tally();
+    dsp::tally_copy copy;
+    counter.request_tally(copy);
+    const auto tally = copy.await();
     EXPECT_EQ(tally.points, rounds * count);
     EXPECT_EQ(tally.inside, rounds * (count - 3));
     EXPECT_GT(tally.inside, uint64_t{ 1 } << 32);

@@ -44,8 +44,7 @@ __global__ void __launch_bounds__(block_threads)
 circle_counter::circle_counter(cudaStream_t stream) : d_stream(stream)
 {
     active_backend().zero(d_inside.data(), sizeof(counter), d_stream);
-    d_copied.record(d_stream);
-    d_copied.wait();
+    event().finish(d_stream);
 }
 
 void circle_counter::add(const float2* points, size_t count)
@@ -63,21 +62,15 @@ void circle_counter::add(const float2* points, size_t count)
     d_points += count;
 }
 
-void circle_counter::request_tally()
+void circle_counter::request_tally(tally_copy& into) const
 {
-    active_backend().copy(d_requested_inside.data(),
+    active_backend().copy(into.d_inside.data(),
                           d_inside.data(),
                           sizeof(counter),
                           cudaMemcpyDeviceToHost,
                           d_stream);
-    d_copied.record(d_stream);
-    d_requested_points = d_points;
-}
-
-circle_tally circle_counter::await_tally() const
-{
-    d_copied.wait();
-    return { d_requested_points, *d_requested_inside.data() };
+    into.d_copied.record(d_stream);
+    into.d_points = d_points;
 }
 
 } // namespace gr::cuda::dsp

@@ -28,6 +28,24 @@ struct circle_tally {
     }
 };
 
+//! A circle_tally on its way to the host. Counting may go on while a thread awaits it.
+class tally_copy
+{
+public:
+    circle_tally await() const
+    {
+        d_copied.wait();
+        return { d_points, *d_inside.data() };
+    }
+
+private:
+    friend class circle_counter;
+
+    uint64_t d_points = 0;
+    pinned_array<unsigned long long> d_inside{ 1 };
+    event d_copied;
+};
+
 //! Keeps a circle_tally on the device, in the order of one stream.
 class circle_counter
 {
@@ -39,9 +57,7 @@ public:
     //! The points queued so far.
     uint64_t points() const { return d_points; }
 
-    //! Queues a copy of the tally. add() may go on while another thread awaits it.
-    void request_tally();
-    circle_tally await_tally() const;
+    void request_tally(tally_copy& into) const;
 
 private:
     using counter = unsigned long long; // atomicAdd's 64-bit type
@@ -49,9 +65,6 @@ private:
     cudaStream_t d_stream;
     uint64_t d_points = 0;
     device_array<counter> d_inside{ 1 };
-    uint64_t d_requested_points = 0;
-    pinned_array<counter> d_requested_inside{ 1 };
-    event d_copied;
 };
 
 } // namespace gr::cuda::dsp
