@@ -4,6 +4,8 @@
 #include "dsp/common/indexing.h"
 #include "dsp/common/launch.cuh"
 
+#include <cub/block/block_reduce.cuh>
+
 #include <algorithm>
 
 /*
@@ -13,6 +15,10 @@
  *   term(place, number)           a partial
  *   merge(earlier, later)         likewise
  *   store(output, partial)
+ *
+ * Long rows go through CUB. Short or interleaved ones have a kernel of ours, which is
+ * many times faster there than a thread block for each output. `gr_cuda_bench --only cub`
+ * measures both beside cub::DeviceSegmentedReduce.
  */
 namespace gr::cuda::dsp {
 
@@ -55,6 +61,40 @@ __global__ void __launch_bounds__(1 << most_reduce_bits)
     }
 }
 
+// One thread block makes each output.
+template <unsigned Threads, class Op>
+__global__ void __launch_bounds__(Threads)
+    reduce_row_kernel(const __grid_constant__ Op op, unsigned terms)
+{
+    using partial = typename Op::partial;
+    using block_reduce = cub::BlockReduce<partial, Threads>;
+    constexpr unsigned in_flight = 16;
+    __shared__ typename block_reduce::TempStorage scratch;
+    const auto place = op.locate(blockIdx.x);
+    partial total{};
+    unsigned number = threadIdx.x;
+    for (; number + (in_flight - 1) * Threads < terms; number += in_flight * Threads) {
+        partial loaded[in_flight];
+#pragma unroll
+        for (unsigned step = 0; step < in_flight; ++step) {
+            loaded[step] = op.term(place, number + step * Threads);
+        }
+#pragma unroll
+        for (unsigned step = 0; step < in_flight; ++step) {
+            total = op.merge(total, loaded[step]);
+        }
+    }
+#pragma unroll 4
+    for (; number < terms; number += Threads) {
+        total = op.merge(total, op.term(place, number));
+    }
+    total = block_reduce(scratch).Reduce(
+        total, [&](partial earlier, partial later) { return op.merge(earlier, later); });
+    if (threadIdx.x == 0) {
+        op.store(blockIdx.x, total);
+    }
+}
+
 //! \p side_by_side is how many neighbouring outputs have neighbouring terms.
 template <class Op>
 void reduce(const Op& op,
@@ -65,6 +105,12 @@ void reduce(const Op& op,
 {
     constexpr unsigned terms_per_thread = 16;
     const auto launch_kernel = [&] {
+        if (side_by_side == 1 && terms >= 512 * terms_per_thread) {
+            return reduce_row_kernel<512><<<outputs, 512, 0, stream>>>(op, terms);
+        }
+        if (side_by_side == 1 && terms >= 32 * terms_per_thread) {
+            return reduce_row_kernel<32><<<outputs, 32, 0, stream>>>(op, terms);
+        }
         const unsigned side_bits = bits_for(std::min(side_by_side, warp_threads));
         const unsigned lane_bits = std::min(bits_for(divide_up(terms, terms_per_thread)),
                                             most_reduce_bits - side_bits);

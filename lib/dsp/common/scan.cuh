@@ -17,6 +17,10 @@
  *   result(s[n], s[n - 1])             a state, which goes to
  *   store(step, channel, result)
  *   finish(run, channel, s)            with s at the run's last step
+ *
+ * This is not cub::DeviceScan because it is faster: it knows the pole's powers
+ * beforehand, where CUB must carry and multiply them. `gr_cuda_bench --only cub` measures
+ * both.
  */
 namespace gr::cuda::dsp {
 

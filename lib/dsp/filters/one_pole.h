@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "dsp/common/carried_scan.h"
 #include "dsp/common/compensated.h"
-#include "runtime/allocation.h"
 
 namespace gr::cuda::dsp {
 
@@ -26,11 +26,7 @@ public:
              cudaStream_t stream);
 
 private:
-    unsigned d_channels;
-    unsigned d_most_runs;
-    device_array<compensated> d_run_ends;
-    device_array<compensated> d_state;
-    device_array<compensated> d_next_state;
+    carried_scan<compensated> d_scan;
 };
 
 } // namespace gr::cuda::dsp
