@@ -78,10 +78,11 @@ add_library(gnuradio-cuda SHARED
     blocks/filters/channelizer.cc
     blocks/filters/fir_filters.cc
     blocks/filters/iir_filters.cc
+    blocks/filters/quadrature_demod.cc
     blocks/formula/expression.cc
     blocks/pointwise/arithmetic.cc
     blocks/pointwise/conversion.cc
-    blocks/pointwise/phase_blocks.cc
+    blocks/pointwise/rotator.cc
     blocks/sources/sig_source.cc
     blocks/sources/sources.cc
     blocks/spectra/spectra.cc

@@ -72,10 +72,17 @@ public:
 template <class Interface, class Op>
 class interleaved_impl : public pointwise_block<Interface, Op>
 {
+    static constexpr items_per_value in_turn = std::is_same_v<typename Op::input, float2>
+                                                   ? items_per_value{ 1, 2 }
+                                                   : items_per_value{ 2, 1 };
+
 public:
+    //! \p as_pairs makes I and Q one item.
     interleaved_impl(const std::string& name, bool as_pairs, float scale_factor)
-        : pointwise_block<Interface, Op>(
-              Op{ not_nan("scale_factor", scale_factor) }, name, as_pairs)
+        : pointwise_block<Interface, Op>(Op{ not_nan("scale_factor", scale_factor) },
+                                         name,
+                                         as_pairs ? items_per_value{} : in_turn,
+                                         as_pairs ? 1 : 2)
     {
     }
 

@@ -19,13 +19,18 @@ struct port_counts {
     int most_outputs = 1;
 };
 
+//! 2 on a side where I and Q are items of their own.
+struct items_per_value {
+    int input = 1;
+    int output = 1;
+};
+
 //! Implements the block \p Interface by applying \p Op to each value.
 template <class Interface, class Op>
 class pointwise_block : public fixed_rate_block<Interface>
 {
     using input = typename Op::input;
     using output = typename Op::output;
-    static constexpr bool narrows = sizeof(output) < sizeof(input);
 
 public:
     pointwise_block(const std::string& name,
@@ -44,41 +49,64 @@ public:
     {
     }
 
+    bool check_topology(int /*ninputs*/, int /*noutputs*/) override
+    {
+        shared_multiple(*this).suit(d_items_per_value);
+        return true;
+    }
+
     int process(const work_call& call) override
     {
         const size_t out_size = d_vlen * sizeof(output) / d_items_per_value;
-        const int items = whole_call(*this, call.room, out_size) / d_items_per_value;
+        const int items = whole_call(*this, call.room, out_size);
+        const unsigned values = items / d_items_per_value * d_vlen;
         const size_t value_bytes =
             call.inputs.size() * sizeof(input) + call.outputs.size() * sizeof(output);
-        d_op.with([&](const Op& op) {
-            dsp::pointwise<Op>::apply(
-                op,
-                list_of(call.inputs),
-                list_of(call.outputs),
-                items * d_vlen,
-                call.overlapping_stream(items * d_vlen * value_bytes));
+        d_op.with([&](Op& op) {
+            cudaStream_t stream = call.overlapping_stream(values * value_bytes);
+            dsp::position next{ call.first_output / d_items_per_value * d_vlen };
+            while (next.in_call < values) {
+                const unsigned count = prepare(op, next.in_stream, values - next.in_call);
+                dsp::pointwise<Op>::apply(
+                    op, list_of(call.inputs), list_of(call.outputs), count, stream, next);
+                next = next + count;
+            }
         });
-        return items * d_items_per_value;
+        return items - items % d_items_per_value;
     }
 
 protected:
-    //! For interleaved I and Q, on the narrower side. \p as_pairs makes a pair one item.
-    pointwise_block(const Op& op, const std::string& name, bool as_pairs)
-        : fixed_rate_block<Interface>(
-              "cuda_" + name,
-              one_port(sizeof(input) / (as_pairs || narrows ? 1 : 2)),
-              one_port(sizeof(output) / (as_pairs || !narrows ? 1 : 2)),
-              as_pairs ? 1 : 2),
+    //! For interleaved I and Q. \p rate is for an Interface that decimates or
+    //! interpolates.
+    template <class... Rate>
+    pointwise_block(const Op& op,
+                    const std::string& name,
+                    items_per_value items,
+                    Rate... rate)
+        : fixed_rate_block<Interface>("cuda_" + name,
+                                      one_port(sizeof(input) / items.input),
+                                      one_port(sizeof(output) / items.output),
+                                      rate...),
           d_op(op),
-          d_items_per_value(as_pairs || !narrows ? 1 : 2)
+          d_items_per_value(items.output)
     {
+        shared_multiple(*this).suit(d_items_per_value);
+    }
+
+    /*!
+     * For a block whose functor changes at a given value. Sets the functor up for the
+     * stream's values from \p first on, and returns for how many: from 1 to \p most.
+     */
+    virtual unsigned prepare(Op& /*op*/, uint64_t /*first*/, unsigned most)
+    {
+        return most;
     }
 
     guarded<Op> d_op;
 
 private:
     size_t d_vlen = 1;
-    int d_items_per_value = 1;
+    int d_items_per_value = 1; //!< on the outputs
 };
 
 template <class Interface, class Op>

@@ -52,9 +52,9 @@ struct with_vector {
     const T* k;
     divider length;
 
-    __host__ __device__ T operator()(T x, unsigned index) const
+    __host__ __device__ T operator()(T x, position at) const
     {
-        return operate<Operation>(x, k[length.divide(index).remainder]);
+        return operate<Operation>(x, k[length.divide(at.in_call).remainder]);
     }
 };
 
@@ -93,9 +93,9 @@ struct rotation {
     using output = float2;
     phase_ramp ramp;
 
-    __host__ __device__ output operator()(input z, unsigned index) const
+    __host__ __device__ output operator()(input z, position at) const
     {
-        return times(z, phasor(ramp.at(index)));
+        return times(z, phasor(ramp.at(static_cast<int64_t>(at.in_stream))));
     }
 };
 
@@ -106,10 +106,55 @@ struct phase_step {
     float gain;
     const float2* before;
 
-    __host__ __device__ output operator()(input z, unsigned index) const
+    __host__ __device__ output operator()(input z, position at) const
     {
-        return gain * angle_of(times(z, conjugate(before[index])));
+        return gain * angle_of(times(z, conjugate(before[at.in_call])));
     }
 };
+
+#ifdef __CUDACC__ // the kernels that arithmetic.cu builds
+template struct pointwise<across_inputs<operation::add, int16_t>>;
+template struct pointwise<across_inputs<operation::add, int32_t>>;
+template struct pointwise<across_inputs<operation::add, float>>;
+template struct pointwise<across_inputs<operation::add, float2>>;
+template struct pointwise<across_inputs<operation::subtract, int16_t>>;
+template struct pointwise<across_inputs<operation::subtract, int32_t>>;
+template struct pointwise<across_inputs<operation::subtract, float>>;
+template struct pointwise<across_inputs<operation::subtract, float2>>;
+template struct pointwise<across_inputs<operation::multiply, int16_t>>;
+template struct pointwise<across_inputs<operation::multiply, int32_t>>;
+template struct pointwise<across_inputs<operation::multiply, float>>;
+template struct pointwise<across_inputs<operation::multiply, float2>>;
+template struct pointwise<across_inputs<operation::divide, int16_t>>;
+template struct pointwise<across_inputs<operation::divide, int32_t>>;
+template struct pointwise<across_inputs<operation::divide, float>>;
+template struct pointwise<across_inputs<operation::divide, float2>>;
+template struct pointwise<across_inputs<operation::maximum, int16_t>>;
+template struct pointwise<across_inputs<operation::maximum, int32_t>>;
+template struct pointwise<across_inputs<operation::maximum, float>>;
+template struct pointwise<with_constant<operation::add, uint8_t>>;
+template struct pointwise<with_constant<operation::add, int16_t>>;
+template struct pointwise<with_constant<operation::add, int32_t>>;
+template struct pointwise<with_constant<operation::add, float>>;
+template struct pointwise<with_constant<operation::add, float2>>;
+template struct pointwise<with_constant<operation::multiply, int16_t>>;
+template struct pointwise<with_constant<operation::multiply, int32_t>>;
+template struct pointwise<with_constant<operation::multiply, float>>;
+template struct pointwise<with_constant<operation::multiply, float2>>;
+template struct pointwise<with_vector<operation::add, uint8_t>>;
+template struct pointwise<with_vector<operation::add, int16_t>>;
+template struct pointwise<with_vector<operation::add, int32_t>>;
+template struct pointwise<with_vector<operation::add, float>>;
+template struct pointwise<with_vector<operation::add, float2>>;
+template struct pointwise<with_vector<operation::multiply, int16_t>>;
+template struct pointwise<with_vector<operation::multiply, int32_t>>;
+template struct pointwise<with_vector<operation::multiply, float>>;
+template struct pointwise<with_vector<operation::multiply, float2>>;
+template struct pointwise<conjugation>;
+template struct pointwise<conjugate_product>;
+template struct pointwise<scaled_log10>;
+template struct pointwise<rotation>;
+template struct pointwise<phase_step>;
+#endif
 
 } // namespace gr::cuda::dsp

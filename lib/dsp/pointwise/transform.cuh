@@ -32,6 +32,7 @@ struct pointwise_pass {
     static constexpr unsigned most_inputs = folds<Op> ? 8 : 1;
 
     Op op;
+    position origin; //!< of the values at the pointers
     const input* in[most_inputs];
     unsigned inputs;
     output* out;
@@ -39,8 +40,8 @@ struct pointwise_pass {
 
     __host__ __device__ output first(input value, unsigned index) const
     {
-        if constexpr (std::is_invocable_v<Op, input, unsigned>) {
-            return op(value, index);
+        if constexpr (std::is_invocable_v<Op, input, position>) {
+            return op(value, origin + index);
         } else {
             return op(value);
         }
@@ -180,23 +181,28 @@ void pointwise<Op>::apply(const Op& op,
                           input_list inputs,
                           output_list outputs,
                           unsigned count,
-                          cudaStream_t stream)
+                          cudaStream_t stream,
+                          position first)
 {
-    using input = typename Op::input;
-    using output = typename Op::output;
+    const auto in = [&](const void* port) {
+        return static_cast<const typename Op::input*>(port) + first.in_call;
+    };
+    const auto out = [&](void* port) {
+        return static_cast<typename Op::output*>(port) + first.in_call;
+    };
     pointwise_pass<Op> pass{ op,
+                             first,
                              {},
                              0,
-                             static_cast<output*>(outputs.pointers[0]),
-                             static_cast<output*>(outputs.count > 1 ? outputs.pointers[1]
-                                                                    : nullptr) };
+                             out(outputs.pointers[0]),
+                             outputs.count > 1 ? out(outputs.pointers[1]) : nullptr };
     for (size_t port = 0; port < inputs.count; ++port) {
         if (pass.inputs == pass.most_inputs) { // go on from the result so far
             queue_pass(pass, count, stream);
-            pass.in[0] = static_cast<const input*>(outputs.pointers[0]);
+            pass.in[0] = in(outputs.pointers[0]);
             pass.inputs = 1;
         }
-        pass.in[pass.inputs++] = static_cast<const input*>(inputs.pointers[port]);
+        pass.in[pass.inputs++] = in(inputs.pointers[port]);
     }
     queue_pass(pass, count, stream);
 }
