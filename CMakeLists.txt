@@ -24,6 +24,7 @@ find_package(Gnuradio 3.10.5 REQUIRED COMPONENTS blocks filter fft analog)
 find_package(CUDAToolkit 12 REQUIRED)
 find_package(Threads REQUIRED)
 include(cmake/BuildSettings.cmake)
+include(cmake/Catalog.cmake)
 
 if(ENABLE_TESTS)
     enable_testing()

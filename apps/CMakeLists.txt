@@ -10,7 +10,9 @@ endfunction()
 
 add_app(gr_cuda_bench gnuradio-cuda
     bench/cub_peers.cu bench/dsp.cc bench/fm_band.cc bench/harness.cc bench/main.cc
-    bench/own_blocks.cc bench/pointwise.cc bench/responsiveness.cc bench/shapes.cc bench/throughput.cc python.cc)
+    bench/own_blocks.cc bench/responsiveness.cc bench/shapes.cc bench/throughput.cc
+    bench/traffic.cc ${GENERATED_DIR}/bench/blocks.cc python.cc)
+target_include_directories(gr_cuda_bench PRIVATE bench)
 target_link_libraries(gr_cuda_bench PRIVATE
     gnuradio::gnuradio-analog gnuradio::gnuradio-blocks gnuradio::gnuradio-fft
     gnuradio::gnuradio-filter nlohmann_json::nlohmann_json)

@@ -31,6 +31,7 @@ requirements:
     - glslang
   host:
     - python 3.12.*
+    - numpy
     - gnuradio-core 3.10.12.*
     - cuda-version ${{ cuda }}.*
     - cuda-cudart-dev

@@ -3,6 +3,7 @@
 set(PYBIND11_NOPYTHON ON)
 find_package(pybind11 CONFIG REQUIRED)
 set(package_in_build ${PROJECT_BINARY_DIR}/python/gnuradio/cuda)
+file(MAKE_DIRECTORY ${package_in_build})
 set(package_installed ${GR_PYTHON_DIR}/gnuradio/cuda)
 
 include(../../cmake/PybindTags.cmake)
@@ -10,6 +11,7 @@ include(../../cmake/PybindTags.cmake)
 function(add_binding name library)
     add_library(${name} MODULE ${ARGN})
     target_link_libraries(${name} PRIVATE ${library} pybind11::headers Python::Module)
+    target_include_directories(${name} PRIVATE bindings ${GENERATED_DIR}/bindings)
     target_compile_definitions(${name} PRIVATE ${GR_CUDA_PYBIND11_DEFINITIONS})
     set_target_properties(${name} PROPERTIES
         PREFIX "" CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${package_in_build})
@@ -17,22 +19,23 @@ function(add_binding name library)
     install_relocatable(${name} ${package_installed})
 endfunction()
 
+file(GLOB described_bindings ${GENERATED_DIR}/bindings/*.cc)
 add_binding(cuda_python gnuradio-cuda
+    ${described_bindings}
     bindings/arguments_python.cc
-    bindings/arithmetic_python.cc
-    bindings/conversion_python.cc
     bindings/cuda_python.cc
-    bindings/expression_python.cc
     bindings/filters_python.cc
+    bindings/formula_python.cc
     bindings/gateway.cc
     bindings/gateway_python.cc
     bindings/interpreter.cc
-    bindings/sources_python.cc
-    bindings/stream_python.cc)
+    bindings/spectra_python.cc
+    bindings/streams_python.cc)
+target_precompile_headers(cuda_python PRIVATE bindings/block_binding.h)
 if(ENABLE_DISPLAY)
-    add_binding(display_python gnuradio-cuda-display bindings/display_python.cc)
+    add_binding(display_python gnuradio-cuda-display bindings/displays_python.cc)
 endif()
-foreach(module __init__.py _arrays.py _python_block.py)
-    configure_file(${module} ${package_in_build}/${module} COPYONLY)
-    install(FILES ${module} DESTINATION ${package_installed})
+foreach(file __init__.py _arrays.py _python_block.py ${GENERATED_DIR}/python/twins.json)
+    configure_file(${file} ${package_in_build}/ COPYONLY)
+    install(FILES ${file} DESTINATION ${package_installed})
 endforeach()

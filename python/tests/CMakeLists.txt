@@ -1,12 +1,14 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-file(GLOB suites CONFIGURE_DEPENDS qa_*.py)
+file(GLOB suites CONFIGURE_DEPENDS */qa_*.py)
 file(GLOB support CONFIGURE_DEPENDS conftest.py support/*.py)
 install(FILES ${suites} ${support} DESTINATION ${TESTS_INSTALL_DIR} COMPONENT tests EXCLUDE_FROM_ALL)
-install(DIRECTORY released DESTINATION ${TESTS_INSTALL_DIR} COMPONENT tests EXCLUDE_FROM_ALL)
+set(packages ${PROJECT_SOURCE_DIR}/grc/catalog ${PROJECT_SOURCE_DIR}/grc/generate)
+install(DIRECTORY released ${packages} DESTINATION ${TESTS_INSTALL_DIR}
+        COMPONENT tests EXCLUDE_FROM_ALL PATTERN __pycache__ EXCLUDE)
 set(environment
     PYTHONPATH=path_list_prepend:${PROJECT_BINARY_DIR}/python
     PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin
-    GRC_BLOCKS_PATH=path_list_prepend:${PROJECT_SOURCE_DIR}/grc
+    GRC_BLOCKS_PATH=path_list_prepend:${GENERATED_DIR}/grc
     GR_CUDA_EXAMPLES=set:${PROJECT_SOURCE_DIR}/examples
     GR_CUDA_MANUAL=set:${PROJECT_SOURCE_DIR}
     GR_CUDA_SAMPLE_CONFIG=set:${PROJECT_SOURCE_DIR}/packaging/config.conf
@@ -17,6 +19,10 @@ set(environment
 foreach(module IN LISTS support)
     cmake_path(GET module FILENAME name)
     configure_file(${module} ${PROJECT_BINARY_DIR}/tests/${name} COPYONLY)
+endforeach()
+foreach(package IN LISTS packages)
+    cmake_path(GET package FILENAME name)
+    file(CREATE_LINK ${package} ${PROJECT_BINARY_DIR}/tests/${name} SYMBOLIC)
 endforeach()
 foreach(suite IN LISTS suites)
     cmake_path(GET suite STEM name)

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "blocks/common/values.h"
-
 #include <gnuradio/cuda/block.h>
 
 #include <pybind11/complex.h>
@@ -40,36 +38,14 @@ auto bind_block(py::module_& module,
 //! For a method that may wait for the GPU, or for work() to let go of its state.
 using without_gil = py::call_guard<py::gil_scoped_release>;
 
-//! Calls \p act with a value of each type.
-template <class... Types, class Act>
-void for_types(const Act& act)
-{
-    (act(Types{}), ...);
-}
-
-template <class Act>
-void for_signed_types(const Act& act)
-{
-    for_types<int16_t, int32_t, float, gr_complex>(act);
-}
-
-template <class Act>
-void for_all_types(const Act& act)
-{
-    act(uint8_t{});
-    for_signed_types(act);
-}
+//! grc/generate/bindings.py writes this, for every block that is not bound by hand.
+void bind_catalog(py::module_& m);
 
 void bind_argument_error(py::module_& m);
-void bind_sources(py::module_& m);
-void bind_probes(py::module_& m);
-void bind_stream(py::module_& m);
-void bind_conversion(py::module_& m);
-void bind_arithmetic(py::module_& m);
-void bind_statistics(py::module_& m);
-void bind_spectra(py::module_& m);
-void bind_filters(py::module_& m);
+void bind_channelizer(py::module_& m);
 void bind_expression(py::module_& m);
+void bind_ffts(py::module_& m);
 void bind_gateway(py::module_& m);
+void bind_matrix_interleaver(py::module_& m);
 
 } // namespace gr::cuda::bindings

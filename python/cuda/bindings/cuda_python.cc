@@ -47,14 +47,10 @@ PYBIND11_MODULE(cuda_python, m)
     py::module_::import("gnuradio.analog"); // noise_type_t and gr_waveform_t
     bind_runtime(m);
     bind_argument_error(m);
-    bind_sources(m);
-    bind_probes(m);
-    bind_stream(m);
-    bind_conversion(m);
-    bind_arithmetic(m);
-    bind_statistics(m);
-    bind_spectra(m);
-    bind_filters(m);
+    bind_catalog(m);
+    bind_channelizer(m);
+    bind_ffts(m);
+    bind_matrix_interleaver(m);
     bind_expression(m);
     bind_gateway(m);
 }

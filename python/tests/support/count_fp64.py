@@ -11,8 +11,9 @@ import sys
 from collections import Counter, defaultdict
 
 from cases import CASES
+from catalog.common.values import KINDS, random_values
 from gnuradio import cuda, gr
-from streams import KINDS, item_size, random_values
+from streams import item_size
 
 ALL, FP64 = "smsp__inst_executed.sum", "smsp__inst_executed_pipe_fp64.sum"
 STREAM_BYTES = 2**21

@@ -7,24 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pmt
+from catalog.common.values import KINDS
 from gnuradio import blocks, cuda, gr
-
-KINDS = {
-    "b": np.uint8,
-    "8": np.int8,
-    "s": np.int16,
-    "i": np.int32,
-    "f": np.float32,
-    "c": np.complex64,
-}
-
-
-def random_values(letter, count, seed=0):
-    random = np.random.default_rng([seed, count])
-    kind = KINDS[letter]
-    if letter in "fc":
-        return random.standard_normal(count * (2 if letter == "c" else 1), np.float32).view(kind)
-    return random.integers(np.iinfo(kind).min, np.iinfo(kind).max, count, kind, endpoint=True)
 
 
 def bursts(values, window, seed=0):
@@ -174,6 +158,10 @@ def assert_close(actual, expected, tolerance, period=None):
         error = (error + period / 2) % period - period / 2
     allowed = tolerance * np.abs(expected.astype(wide)).max(initial=0)
     assert np.abs(error).max(initial=0) <= allowed, f"worst at {np.abs(error).argmax()}"
+
+
+def tag_at(offset, key, value):
+    return gr.tag_utils.python_to_tag((offset, pmt.intern(key), pmt.to_pmt(value)))
 
 
 def post(block, port, message):

@@ -1,0 +1,72 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""What there is to say about a block, apart from its C++."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+from typing import Any
+
+from .checks import Case, Refusal, Setter
+from .companion import Companion
+
+
+def stock(module: str) -> Any:
+    """One of GNU Radio's Python modules, such as "filter.pfb"."""
+    return import_module(f"gnuradio.{module}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Block:
+    name: str  # in Python and C++, with {} for the type suffix: "add_{}"
+    types: str = ""  # the suffixes, in Companion's order: "cc ff"
+    ports: str = "{0}>{1}"  # a letter of values.KINDS for each. {0} is the suffix's first.
+    header: str = ""  # in <gnuradio/cuda/>, if it is not the name without the suffix
+    alias: str = ""  # a second Python name, where the stock module has one
+
+    # The constructor's arguments as Python writes them. {zero} is 0 in the first letter's type.
+    signature: str = ""
+    methods: Sequence[str] = ()  # likewise: "set_k(k)"
+    waiting_methods: Sequence[str] = ()  # those that may wait for the GPU, so release the GIL
+    is_bound_by_hand: bool = False  # in python/cuda/bindings/, where the above cannot say enough
+
+    doc: str  # for help() and Companion. The reference has its first paragraph.
+    twin: str | None = "blocks"  # the module of the stock block of this name
+    replaces_twin: bool = True  # False if its ports differ
+    differences: str = ""  # from the twin, in Markdown
+    companion: Companion | None  # None if another block's Companion file makes this one too
+
+    cases: Callable[[str], Iterable[Case]] | None  # by suffix. None if a test file does it all.
+    example: Callable[[], Sequence[Any]] | None = None  # arguments, if no case has the twin's
+    setters: Sequence[Setter] = ()
+    refusals: Sequence[Refusal] = ()
+    benchmarks: dict[str, str] = field(default_factory=dict)  # suffix: make()'s arguments in C++
+
+    @property
+    def suffixes(self) -> list[str]:
+        return self.types.split() or [""]
+
+    @property
+    def stem(self) -> str:
+        return self.name.replace("_{}", "").format("")
+
+    @property
+    def include(self) -> str:
+        return f"#include <gnuradio/cuda/{self.header or self.stem}.h>"
+
+    @property
+    def pattern(self) -> str:
+        """The name with an x for each letter of the suffix, as in Companion's ids."""
+        return self.name.format("x" * len(self.suffixes[0]))
+
+    def signature_of(self, suffix: str) -> str:
+        return self.signature.format(zero={"c": 0j, "f": 0.0}.get(suffix[:1], 0))
+
+    def ports_of(self, suffix: str) -> str:
+        return self.ports.format(*suffix)
+
+    def all_cases(self) -> list[Case]:
+        return [
+            replace(case, name=self.name.format(suffix), ports=case.ports or self.ports_of(suffix))
+            for suffix in self.suffixes
+            for case in (self.cases(suffix) if self.cases else ())
+        ]

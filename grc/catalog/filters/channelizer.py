@@ -1,0 +1,104 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The polyphase channelizer."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from ..common import formulas
+from ..common.block import Block, stock
+from ..common.checks import Case, Refusal, Setter
+from ..common.companion import Companion, Parameter, port
+from ..common.values import taps_of
+from .fir import FIRDES, SAMPLE_DELAY
+
+
+def stock_channelizer(channels: int, *arguments: object) -> Any:
+    """The stock block, with its outputs joined into a vector."""
+    bank = stock("filter.pfb").channelizer_ccf(channels, *arguments)
+    join = stock("blocks").streams_to_vector(8, channels)
+    whole = stock("gr").hier_block2("bank", bank.input_signature(), join.output_signature())
+    whole.connect(whole, bank)
+    for channel in range(channels):
+        whole.connect((bank, channel), (join, channel))
+    whole.connect(join, whole)
+    whole.parts = bank, join
+    return whole
+
+
+def channelizer_case(channels: int, hop: int, length: int) -> Case:
+    taps = taps_of(length)
+    return Case(
+        {"numchans": channels, "taps": taps, "oversample_rate": channels / hop},
+        2e-6,
+        partial(formulas.channelized, taps=taps, channels=channels, hop=hop),
+        name="channelizer_ccf",
+        ports="c>c",
+        twin=channels < 10 and partial(stock_channelizer, channels, taps, channels / hop),
+        twin_ends_elsewhere=True,
+        tags=lambda item: (2 * item + hop) // (2 * hop),
+        stride=hop,
+    )
+
+
+def cases(_: str) -> Iterator[Case]:
+    shapes = (1, 1, 9), (5, 5, 33), (6, 3, 100), (6, 4, 70), (7, 1, 5), (64, 64, 1024)
+    one_pass = (32, 32, 20), (128, 128, 2500), (256, 256, 1000)
+    for channels, hop, length in *shapes, *one_pass, (64, 32, 300), (100, 50, 2090), (30, 29, 200):
+        yield channelizer_case(channels, hop, length)
+    yield replace(channelizer_case(4096, hop=4096, length=8192), is_extreme=True)
+
+
+BLOCKS = [
+    Block(
+        name="channelizer_ccf",
+        ports="c>c",
+        signature="numchans, taps=None, oversample_rate=1.0, atten=100",
+        is_bound_by_hand=True,
+        doc="A polyphase channelizer, whose output is a vector of all channels.\n\n"
+        "Of n channels, channel k is k / n of the input's rate above the centre. The taps are a\n"
+        "low-pass at that rate; with none it designs them, for the attenuation in dB. The\n"
+        "oversampling rate is n / i, for a whole i.",
+        twin="filter.pfb",
+        replaces_twin=False,
+        differences="It is `pfb.channelizer_ccf` with one output. A short channel map leaves the "
+        "later channels in place. In C++, or with one channel, it needs taps. A tag goes to the "
+        "nearest vector.",
+        companion=Companion(
+            "Polyphase Channelizer",
+            "Channelizers",
+            [
+                Parameter("nchans", "Channels", "int", 4, check="1 <= osr <= nchans"),
+                Parameter("taps", "Taps", "real_vector", "[]"),
+                Parameter("osr", "Oversampling Ratio", "real", 1.0).checking(
+                    "abs(nchans / osr - round(nchans / osr)) < 1e-5"
+                ),
+                Parameter("atten", "Attenuation", "real", 100),
+                SAMPLE_DELAY,
+                Parameter("ch_map", "Channel Map", "int_vector", "[]").checking(
+                    "len(ch_map) <= nchans and min([0, *ch_map]) >= 0 "
+                    "and max([0, *ch_map]) < nchans"
+                ),
+            ],
+            "${nchans}, ${taps or []}, ${osr}, ${atten}",
+            ["set_taps(${taps or []})", "set_channel_map(${ch_map or []})"],
+            calls_after_make=[
+                "set_channel_map(${ch_map or []})",
+                "declare_sample_delay(${samp_delay})",
+            ],
+            outputs=[port("complex", vlen="${ nchans }")],
+            imports=FIRDES,
+        ),
+        cases=cases,
+        setters=[Setter([4, taps_of(40), 4], "set_taps", [taps_of(9)], [4, taps_of(9), 4])],
+        refusals=[
+            Refusal("numchans", lambda make: make(0)),
+            Refusal("taps", lambda make: make(1)),
+            Refusal("numchans", lambda make: make.create_taps(1)),
+            Refusal("oversample_rate", lambda make: make(5, [1], 2)),
+            Refusal("oversample_rate", lambda make: make(4, [1], 0.5)),
+            Refusal("a channel in newmap", lambda make: make(4, [1]).set_channel_map([4])),
+        ],
+    ),
+]

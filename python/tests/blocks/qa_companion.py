@@ -1,0 +1,200 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Every Companion block, of every type, through grcc and into a running flowgraph."""
+
+import json
+import runpy
+from importlib.resources import files
+from pathlib import Path
+
+import pytest
+from gnuradio import cuda, gr
+
+platform = pytest.importorskip(
+    "gnuradio.grc.core.platform", reason="this Python has no GNU Radio Companion"
+)
+pytestmark = pytest.mark.usefixtures("smallest_rings")
+
+# Each is tried where a block has those parameters.
+VARIANTS = [{}, {"vlen": "3", "vector": "[1, 2, 3]"}, {"channels": "3"}, {"forward": "False"}]
+NEEDS_GPU = "compiles, but it needs the CUDA backend"
+
+
+@pytest.fixture
+def companion(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for display in "DISPLAY", "WAYLAND_DISPLAY":
+        monkeypatch.delenv(display, raising=False)
+    made = platform.Platform(name="test", prefs=gr.prefs(), version=gr.version())
+    made.build_library()
+    return made
+
+
+def keys_of(companion):
+    displays = {"cuda_pi_sink", "cuda_spectrum_sink_c", "cuda_constellation_sink_c"}
+    keys = {key for key in companion.blocks if key.startswith("cuda_")}
+    return sorted(keys if hasattr(cuda, "pi_sink") else keys - displays)
+
+
+def add(design, key, **values):
+    block = design.new_block(key)
+    block.params["id"].set_value(f"block_{len(design.blocks)}")
+    for name, value in values.items():
+        block.params[name].set_value(str(value))
+    return block
+
+
+def new_design(companion, name):
+    design = companion.make_flow_graph()
+    design.options_block.params["id"].set_value(name)
+    design.options_block.params["generate_options"].set_value("no_gui")
+    add(design, "variable", id="samp_rate", value=10**6)
+    return design
+
+
+def variants_of(block):
+    for name in block.params.keys() & {"out_type", "other_type"}:
+        yield from (
+            {name: kind, "num_other_inputs": 1, "formula": "abs(in1)"}
+            for kind in block.params[name].options
+        )
+    kinds = [
+        {name: kind}
+        for name in block.params.keys() & {"type", "datatype"}
+        for kind in block.params[name].options
+    ] or [{}]
+    for variant in VARIANTS:
+        values = {name: value for name, value in variant.items() if name in block.params}
+        if "vlen" in values and block.key.endswith("const_vxx"):
+            values["const"] = "[1, 2, 3]"
+        if values or not variant:
+            yield from (kind | values for kind in kinds)
+
+
+def design_for(companion, key, variants=None):
+    """Each variant between stock null sources and sinks, which it reaches through a head."""
+    design = new_design(companion, key)
+    tried = [
+        add(design, key, **each) for each in variants or variants_of(companion.blocks[key](design))
+    ]
+    design.rewrite()
+    for block in tried:
+        for port in (*block.sinks, *block.sources):
+            if port.domain != "cuda":
+                continue
+            kind = {"type": port.dtype, "vlen": port.vlen}
+            head = add(design, "cuda_head", num_items=4, **kind)
+            end = add(design, "blocks_null_source" if port.is_sink else "blocks_null_sink", **kind)
+            first, last = (end.sources[0], port) if port.is_sink else (port, end.sinks[0])
+            design.connect(first, head.sinks[0])
+            design.connect(head.sources[0], last)
+    design.rewrite()
+    design.validate()
+    return design, tried
+
+
+def test_every_block_has_a_companion_block_that_runs(companion, run, tmp_path):
+    designs = {key: design_for(companion, key) for key in keys_of(companion)}
+    for key, (design, _) in designs.items():
+        assert design.is_valid(), design.get_error_messages()
+        companion.save_flow_graph(str(tmp_path / f"{key}.grc"), design)
+    run("grcc", "-o", ".", *(f"{key}.grc" for key in designs))
+
+    made = set()
+    for key, (_, tried) in designs.items():
+        module = runpy.run_path(tmp_path / f"{key}.py")
+        if key == "cuda_expression" and cuda.backend() == "cpu":
+            with pytest.raises(RuntimeError, match=NEEDS_GPU):
+                module[key]()
+            made.add(cuda.expression)
+            continue
+        graph = module[key]()
+        for block in tried:
+            # The callbacks would hand the empty default to set_taps().
+            for callback in block.get_callbacks():
+                if not callback.endswith("set_taps([])"):
+                    exec(callback, module | {"self": graph, "samp_rate": 10**6})
+        graph.run()
+        made |= {type(block) for block in vars(graph).values()}
+    members = (getattr(cuda, name, None) for name in dir(cuda))
+    bound = {
+        each
+        for each in members
+        if isinstance(each, type) and issubclass(each, gr.gr_python.basic_block)
+    }
+    assert bound - made == set()
+
+
+def test_the_editor_refuses_what_the_block_would(companion):
+    missed = []
+    for key in keys_of(companion):
+        parameters = companion.blocks[key](new_design(companion, key)).params
+        for name, parameter in parameters.items():
+            numeric = parameter.dtype in ("int", "real", "float") and "outbuf" not in name
+            is_vector = str(parameter.dtype).endswith("_vector")
+            blank = [""] * (is_vector or parameter.dtype in ("bool", "raw", "string"))
+            for value in ["0", "-1"] * numeric + ["[]", "[-1] * 3"] * is_vector + blank:
+                design = new_design(companion, key)
+                block = add(design, key, **{name: value})
+                design.rewrite()
+                design.rewrite()  # a parameter's type may depend on a later one's value
+                design.validate()
+                if all("not connected" in each for each in block.get_error_messages()):
+                    design, _ = design_for(companion, key, [{name: value}])
+                    generator = companion.Generator(design, str(Path.home()))
+                    generator.write()
+                    try:
+                        runpy.run_path(generator.file_path)[key]()
+                    except (ValueError, TypeError, RuntimeError, SyntaxError) as refusal:
+                        missed += [f"{key} {name}={value}: {refusal}"] * (
+                            NEEDS_GPU not in str(refusal)
+                        )
+    assert not missed, "\n".join(missed)
+
+
+def test_a_blank_window_is_none(companion, tmp_path):
+    for key in "cuda_fft_vxx", "cuda_power_spectrum":
+        design, (block,) = design_for(companion, key, [{"window": ""}])
+        assert design.is_valid(), design.get_error_messages()
+        assert "1024, [], " in block.templates.render("make").replace("True, ", "")
+        generator = companion.Generator(design, str(tmp_path))
+        generator.write()
+        runpy.run_path(generator.file_path)[key]().run()
+
+
+def test_a_block_has_its_stock_twins_category_and_parameters(companion):
+    design = companion.make_flow_graph()
+    twins = json.loads(files(cuda).joinpath("twins.json").read_text())["companion"]
+    for key in keys_of(companion):
+        ours = companion.blocks[key](design)
+        assert ours.category[0] == "CUDA"
+        assert ours.documentation[""]
+        for prefix in "", "blocks_", "analog_", "filter_":
+            if (namesake := key.replace("cuda_", prefix)) in companion.blocks:
+                assert twins[namesake] == key
+    assert len(twins) > 60
+    for stock_key, key in twins.items():
+        stock, ours = companion.blocks[stock_key], companion.blocks[key](design)
+        assert ours.category[1:] == stock.category[1:]
+        assert set(stock(design).params) <= set(ours.params), key
+
+
+def test_a_flowgraph_saved_with_gnuradios_gr_cuda_runs(companion, run, tmp_path):
+    """It has only these parameters."""
+    design = new_design(companion, "saved")
+    chain = [
+        add(design, "blocks_vector_source_x", type="short", vector="[1, 2]", repeat=False, vlen=2),
+        add(design, "cuda_copy", type="short", vlen=2),
+        add(design, "cuda_load", type="short", vlen=2, iterations=10, use_cb=False),
+        add(design, "cuda_multiply_const_xx", type="short", const=3, vlen=2),
+        add(design, "blocks_vector_sink_x", id="kept", type="short", vlen=2),
+    ]
+    design.rewrite()
+    for first, second in zip(chain, chain[1:], strict=False):
+        design.connect(first.sources[0], second.sinks[0])
+    for name in "enabled", "showports":
+        del chain[1].params[name]
+    companion.save_flow_graph(str(tmp_path / "saved.grc"), design)
+    run("grcc", "-o", ".", "saved.grc")
+    graph = runpy.run_path(tmp_path / "saved.py")["saved"]()
+    graph.run()
+    assert graph.kept.data() == [3, 6]
