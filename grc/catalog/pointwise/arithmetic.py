@@ -191,6 +191,15 @@ BLOCKS = [
         benchmarks={"cc": "std::vector<gr_complex>(4096, { 0.6F, 0.8F })"},
     ),
     Block(
+        name="abs_{}",
+        types="ii ss ff",
+        header="abs_blk",
+        signature="vlen=1",
+        doc="out = abs(in)",
+        companion=Companion("Abs", MATH, [VLEN], "${vlen}"),
+        cases=with_and_without_vectors(),
+    ),
+    Block(
         name="conjugate_cc",
         ports="c>c",
         doc="out = conj(in)",

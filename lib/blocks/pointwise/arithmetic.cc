@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
+#include <gnuradio/cuda/abs_blk.h>
 #include <gnuradio/cuda/add_blk.h>
 #include <gnuradio/cuda/add_const.h>
 #include <gnuradio/cuda/add_const_v.h>
@@ -141,6 +142,12 @@ typename multiply_const_v<T>::sptr multiply_const_v<T>::make(const std::vector<T
         vector_impl<multiply_const_v, operation::multiply, T>>("multiply_const_v", k);
 }
 
+template <class T>
+typename abs_blk<T>::sptr abs_blk<T>::make(size_t vlen)
+{
+    return make_pointwise<abs_blk>(typed_name<T, T>("abs_"), dsp::absolute<T>{}, vlen);
+}
+
 conjugate_cc::sptr conjugate_cc::make()
 {
     return make_pointwise<conjugate_cc>("conjugate_cc", dsp::conjugation{}, 1);
@@ -158,6 +165,9 @@ nlog10_ff::sptr nlog10_ff::make(float n, size_t vlen, float k)
         "nlog10_ff", dsp::scaled_log10{ not_nan("n", n), not_nan("k", k) }, vlen);
 }
 
+template class abs_blk<int16_t>;
+template class abs_blk<int32_t>;
+template class abs_blk<float>;
 template class add_blk<int16_t>;
 template class add_blk<int32_t>;
 template class add_blk<float>;

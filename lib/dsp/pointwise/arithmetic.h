@@ -58,6 +58,14 @@ struct with_vector {
     }
 };
 
+template <class T>
+struct absolute {
+    using input = T;
+    using output = T;
+
+    __host__ __device__ T operator()(T x) const { return x < 0 ? minus(T{}, x) : x; }
+};
+
 struct conjugation {
     using input = float2;
     using output = float2;
@@ -150,6 +158,9 @@ template struct pointwise<with_vector<operation::multiply, int16_t>>;
 template struct pointwise<with_vector<operation::multiply, int32_t>>;
 template struct pointwise<with_vector<operation::multiply, float>>;
 template struct pointwise<with_vector<operation::multiply, float2>>;
+template struct pointwise<absolute<int16_t>>;
+template struct pointwise<absolute<int32_t>>;
+template struct pointwise<absolute<float>>;
 template struct pointwise<conjugation>;
 template struct pointwise<conjugate_product>;
 template struct pointwise<scaled_log10>;
