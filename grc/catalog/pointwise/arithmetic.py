@@ -200,6 +200,23 @@ BLOCKS = [
         cases=with_and_without_vectors(),
     ),
     Block(
+        name="mute_{}",
+        types="cc ff ii ss",
+        signature="mute=False",
+        methods=["mute()", "set_mute(mute=False)"],
+        doc="Gives zeros while muted, and else its input.",
+        companion=Companion(
+            "Mute",
+            "Level Controllers",
+            [Parameter("mute", "Mute", "raw", False, options=["True", "False"])],
+            "bool(${mute})",
+            ["set_mute(bool(${mute}))"],
+            message_inputs=[message("set_mute")],
+        ),
+        cases=lambda _: [Case({"mute": mute}) for mute in (False, True)],
+        setters=[Setter([], "set_mute", [True], [True], "cc")],
+    ),
+    Block(
         name="conjugate_cc",
         ports="c>c",
         doc="out = conj(in)",

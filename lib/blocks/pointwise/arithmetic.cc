@@ -9,10 +9,12 @@
 #include <gnuradio/cuda/multiply_conjugate_cc.h>
 #include <gnuradio/cuda/multiply_const.h>
 #include <gnuradio/cuda/multiply_const_v.h>
+#include <gnuradio/cuda/mute.h>
 #include <gnuradio/cuda/nlog10_ff.h>
 #include <gnuradio/cuda/sub.h>
 
 #include "blocks/pointwise/pointwise_block.h"
+#include "buffer/messages.h"
 #include "buffer/ports.h"
 #include "dsp/pointwise/arithmetic.h"
 #include "runtime/device_table.h"
@@ -86,6 +88,22 @@ private:
     device_array<on_device_t<T>> d_table;
 };
 
+template <class T, class Op = dsp::gate<on_device_t<T>>>
+class mute_impl final : public pointwise_block<mute_blk<T>, Op>
+{
+public:
+    explicit mute_impl(bool mute)
+        : pointwise_block<mute_blk<T>, Op>(typed_name<T, T>("mute_"), { mute }, 1)
+    {
+        on_message(*this, "set_mute", [this](const pmt::pmt_t& message) {
+            set_mute(pmt::to_bool(value_of(message, "mute")));
+        });
+    }
+
+    bool mute() const override { return this->d_op.get().is_shut; }
+    void set_mute(bool mute) override { this->d_op.set(&Op::is_shut, mute); }
+};
+
 } // namespace
 
 template <class T>
@@ -148,6 +166,12 @@ typename abs_blk<T>::sptr abs_blk<T>::make(size_t vlen)
     return make_pointwise<abs_blk>(typed_name<T, T>("abs_"), dsp::absolute<T>{}, vlen);
 }
 
+template <class T>
+typename mute_blk<T>::sptr mute_blk<T>::make(bool mute)
+{
+    return gnuradio::make_block_sptr<mute_impl<T>>(mute);
+}
+
 conjugate_cc::sptr conjugate_cc::make()
 {
     return make_pointwise<conjugate_cc>("conjugate_cc", dsp::conjugation{}, 1);
@@ -202,5 +226,9 @@ template class multiply_const_v<int16_t>;
 template class multiply_const_v<int32_t>;
 template class multiply_const_v<float>;
 template class multiply_const_v<gr_complex>;
+template class mute_blk<int16_t>;
+template class mute_blk<int32_t>;
+template class mute_blk<float>;
+template class mute_blk<gr_complex>;
 
 } // namespace gr::cuda

@@ -66,6 +66,15 @@ struct absolute {
     __host__ __device__ T operator()(T x) const { return x < 0 ? minus(T{}, x) : x; }
 };
 
+template <class T>
+struct gate {
+    using input = T;
+    using output = T;
+    bool is_shut;
+
+    __host__ __device__ T operator()(T x) const { return is_shut ? T{} : x; }
+};
+
 struct conjugation {
     using input = float2;
     using output = float2;
@@ -161,6 +170,10 @@ template struct pointwise<with_vector<operation::multiply, float2>>;
 template struct pointwise<absolute<int16_t>>;
 template struct pointwise<absolute<int32_t>>;
 template struct pointwise<absolute<float>>;
+template struct pointwise<gate<int16_t>>;
+template struct pointwise<gate<int32_t>>;
+template struct pointwise<gate<float>>;
+template struct pointwise<gate<float2>>;
 template struct pointwise<conjugation>;
 template struct pointwise<conjugate_product>;
 template struct pointwise<scaled_log10>;
