@@ -49,6 +49,23 @@ public:
     {
     }
 
+    //! For interleaved I and Q. \p rate is for an Interface that decimates or
+    //! interpolates.
+    template <class... Rate>
+    pointwise_block(const Op& op,
+                    const std::string& name,
+                    items_per_value items,
+                    Rate... rate)
+        : fixed_rate_block<Interface>("cuda_" + name,
+                                      one_port(sizeof(input) / items.input),
+                                      one_port(sizeof(output) / items.output),
+                                      rate...),
+          d_op(op),
+          d_items_per_value(items.output)
+    {
+        shared_multiple(*this).suit(d_items_per_value);
+    }
+
     bool check_topology(int /*ninputs*/, int /*noutputs*/) override
     {
         shared_multiple(*this).suit(d_items_per_value);
@@ -76,23 +93,6 @@ public:
     }
 
 protected:
-    //! For interleaved I and Q. \p rate is for an Interface that decimates or
-    //! interpolates.
-    template <class... Rate>
-    pointwise_block(const Op& op,
-                    const std::string& name,
-                    items_per_value items,
-                    Rate... rate)
-        : fixed_rate_block<Interface>("cuda_" + name,
-                                      one_port(sizeof(input) / items.input),
-                                      one_port(sizeof(output) / items.output),
-                                      rate...),
-          d_op(op),
-          d_items_per_value(items.output)
-    {
-        shared_multiple(*this).suit(d_items_per_value);
-    }
-
     /*!
      * For a block whose functor changes at a given value. Sets the functor up for the
      * stream's values from \p first on, and returns for how many: from 1 to \p most.
