@@ -296,4 +296,39 @@ BLOCKS = [
         setters=[Setter([True], "set_swap", [True], [True, True])],
         benchmarks={"": "true, false, 32767"},
     ),
+    Block(
+        name="swap_iq",
+        ports="c>c",
+        header="correctiq_swapiq",
+        signature="datatype, datasize",
+        doc="Exchanges I and Q, which mirrors the spectrum.",
+        differences="A `datasize` that is not the `datatype`'s is refused.",
+        companion=Companion(
+            "Swap IQ",
+            "IQ Correction",
+            [
+                Parameter(
+                    "datatype",
+                    "Input Type",
+                    "enum",
+                    hide="part",
+                    options=["complex", "short", "byte"],
+                    option_attributes={"arguments": ["1, 8", "2, 2", "3, 1"]},
+                )
+            ],
+            "${datatype.arguments}",
+            inputs=[port("${ datatype }")],
+            outputs=[port("${ datatype }")],
+            id="swapiq",
+        ),
+        cases=lambda _: [
+            Case({"datatype": kind, "datasize": size}, ports=ports, multiple=min(kind, 2))
+            for kind, size, ports in ((1, 8, "c>c"), (2, 2, "s>s"), (3, 1, "b>b"))
+        ],
+        refusals=[
+            Refusal("datatype", lambda make: make(4, 8)),
+            Refusal("datasize", lambda make: make(2, 4)),
+        ],
+        benchmarks={"": "1, 8"},
+    ),
 ]

@@ -10,6 +10,7 @@
 #include <gnuradio/cuda/complex_to_mag_squared.h>
 #include <gnuradio/cuda/complex_to_magphase.h>
 #include <gnuradio/cuda/complex_to_real.h>
+#include <gnuradio/cuda/correctiq_swapiq.h>
 #include <gnuradio/cuda/float_to_char.h>
 #include <gnuradio/cuda/float_to_complex.h>
 #include <gnuradio/cuda/float_to_int.h>
@@ -108,6 +109,14 @@ public:
     }
 };
 
+template <class Pair, int Items>
+swap_iq::sptr make_swap(int datasize)
+{
+    within("datasize", datasize, sizeof(Pair) / Items, sizeof(Pair) / Items);
+    return gnuradio::make_block_sptr<pointwise_block<swap_iq, dsp::swapped<Pair>>>(
+        dsp::swapped<Pair>{}, "swap_iq", items_per_value{ Items, Items });
+}
+
 } // namespace
 
 char_to_float::sptr char_to_float::make(size_t vlen, float scale)
@@ -194,6 +203,14 @@ interleaved_short_to_complex::make(bool vector_input, bool swap, float scale_fac
 {
     return gnuradio::make_block_sptr<interleaved_short_to_complex_impl>(
         vector_input, swap, scale_factor);
+}
+
+swap_iq::sptr swap_iq::make(int datatype, int datasize)
+{
+    within("datatype", datatype, 1, 3);
+    return datatype == 1   ? make_swap<float2, 1>(datasize)
+           : datatype == 2 ? make_swap<dsp::iq_pair<int16_t>, 2>(datasize)
+                           : make_swap<dsp::iq_pair<int8_t>, 2>(datasize);
 }
 
 char_to_short::sptr char_to_short::make(size_t vlen)

@@ -66,6 +66,14 @@ struct complex_to_pair {
     }
 };
 
+template <class Pair>
+struct swapped {
+    using input = Pair;
+    using output = Pair;
+
+    __host__ __device__ output operator()(input iq) const { return { iq.y, iq.x }; }
+};
+
 struct byte_to_high_byte {
     using input = int8_t;
     using output = int16_t;
@@ -148,6 +156,9 @@ template struct pointwise<pair_to_complex<uint8_t>>;
 template struct pointwise<pair_to_complex<int16_t>>;
 template struct pointwise<complex_to_pair<int8_t>>;
 template struct pointwise<complex_to_pair<int16_t>>;
+template struct pointwise<swapped<iq_pair<int8_t>>>;
+template struct pointwise<swapped<iq_pair<int16_t>>>;
+template struct pointwise<swapped<float2>>;
 template struct pointwise<byte_to_high_byte>;
 template struct pointwise<high_byte>;
 template struct pointwise<from_parts>;
