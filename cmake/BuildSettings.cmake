@@ -38,3 +38,11 @@ function(embed_text target file)
     file(CONFIGURE OUTPUT texts/${name}.inc CONTENT "R\"text(@text@)text\"" @ONLY)
     target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/texts)
 endfunction()
+
+# For a target whose files spend most of their time on the same headers' templates.
+function(compile_in_batches target)
+    get_target_property(kernels ${target} SOURCES)
+    list(FILTER kernels INCLUDE REGEX "\\.cu$")
+    set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON)
+endfunction()

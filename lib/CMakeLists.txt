@@ -156,6 +156,7 @@ if(ENABLE_DISPLAY)
         GLFW_INCLUDE_NONE GR_CUDA_FONT_FILE="${DISPLAY_FONT}")
     target_precompile_headers(gnuradio-cuda-display PRIVATE
         "$<$<COMPILE_LANGUAGE:CXX>:<vulkan/vulkan_raii.hpp$<ANGLE-R>>")
+    compile_in_batches(gnuradio-cuda-display)
     set_target_properties(gnuradio-cuda-display PROPERTIES
         VERSION ${PROJECT_VERSION} SOVERSION 0 VISIBILITY_INLINES_HIDDEN ON)
     install_relocatable(gnuradio-cuda-display ${CMAKE_INSTALL_LIBDIR} EXPORT gnuradio-cuda)

@@ -31,7 +31,7 @@ add_binding(cuda_python gnuradio-cuda
     bindings/interpreter.cc
     bindings/spectra_python.cc
     bindings/streams_python.cc)
-target_precompile_headers(cuda_python PRIVATE bindings/block_binding.h)
+compile_in_batches(cuda_python)
 if(ENABLE_DISPLAY)
     add_binding(display_python gnuradio-cuda-display bindings/displays_python.cc)
 endif()

@@ -3,9 +3,10 @@
 
 import numpy as np
 import pmt
+import pytest
 from catalog.common.values import KINDS
 from gnuradio import blocks, cuda
-from streams import assert_close, flow, post
+from streams import assert_close, flow, post, through
 
 
 def test_a_rotator_changes_its_step_at_the_commanded_item():
