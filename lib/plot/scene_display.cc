@@ -80,7 +80,9 @@ image scene_display::frame()
 {
     const std::lock_guard lock(d_drawing_mutex);
     draw(false);
-    d_changed = d_changed || d_viewport.has_window(); // which has yet to see this frame
+    if (d_viewport.has_window()) { // which has yet to see this frame
+        d_changed = true;
+    }
     return d_viewport.read();
 }
 

@@ -37,17 +37,17 @@ public:
     template <class Act>
     auto with_scene(const Act& act)
     {
+        active_backend().bind_thread();
         return ask_scene([&](scene& shown) {
             d_changed = true;
             return act(shown);
         });
     }
 
-    //! Likewise, for what does not change the picture.
+    //! For what does not change the picture. To queue work, bind the thread first.
     template <class Act>
     auto ask_scene(const Act& act)
     {
-        active_backend().bind_thread();
         const std::lock_guard lock(d_scene_mutex);
         return act(*d_scene);
     }

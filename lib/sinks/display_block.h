@@ -43,7 +43,7 @@ protected:
             [&](plot::scene& shown) { return act(static_cast<Scene&>(shown)); });
     }
 
-    //! Likewise, for what does not change the picture.
+    //! As scene_display::ask_scene().
     template <class Act>
     auto ask_scene(const Act& act)
     {

@@ -110,6 +110,7 @@ private:
     dsp::circle_tally tally()
     {
         refuse_forked_child(); // where the mutex may be held for ever
+        active_backend().bind_thread();
         const std::lock_guard lock(d_tally_mutex);
         return ask_scene([](pi_scene& scene) { return &scene.request_tally(); })->await();
     }

@@ -107,6 +107,9 @@ void carried_scan<State>::run(const Recurrence& recurrence,
                               unsigned steps,
                               cudaStream_t stream)
 {
+    if (steps == 0) { // no kernel would write the next state
+        return;
+    }
     const scan_shape shape(steps, d_channels, 1, d_most_runs);
     const from_rest<Recurrence> first_pass{
         recurrence, recurrence.decay(1), shape, d_run_ends.data()
