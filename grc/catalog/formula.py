@@ -4,7 +4,7 @@
 from dataclasses import replace
 
 from .common.block import Block
-from .common.companion import SHOW_PORTS, VLEN, Companion, Parameter, hidden_message, port
+from .common.companion import MATH, SHOW_PORTS, VLEN, Companion, Parameter, hidden_message, port
 
 TYPE = Parameter(
     "type",
@@ -34,7 +34,7 @@ BLOCKS = [
         differences="See [An expression](writing-blocks.md#an-expression).",
         companion=Companion(
             "Expression",
-            "Math Operators",
+            MATH,
             [
                 Parameter("formula", "Formula", "string", "gain * in0").checking(
                     "len(formula.strip()) > 0"

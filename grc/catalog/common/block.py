@@ -29,7 +29,7 @@ class Block:
     waiting_methods: Sequence[str] = ()  # those that may wait for the GPU, so release the GIL
     is_bound_by_hand: bool = False  # in python/cuda/bindings/, where the above cannot say enough
 
-    doc: str  # for help() and Companion. The reference has its first paragraph.
+    doc: str  # for help() and Companion. The reference has its first line.
     twin: str | None = "blocks"  # the module of the stock block of this name
     replaces_twin: bool = True  # False if its ports differ
     differences: str = ""  # from the twin, in Markdown

@@ -7,6 +7,7 @@ from typing import Any
 
 Port = dict[str, object]
 
+MATH = "Math Operators"
 PORT_TYPES = {"c": "complex", "f": "float", "i": "int", "s": "short", "b": "byte", "8": "byte"}
 
 

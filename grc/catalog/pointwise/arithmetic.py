@@ -1,8 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Arithmetic on each value."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -19,6 +18,7 @@ from ..common.checks import (
 )
 from ..common.companion import (
     EACH_INPUT,
+    MATH,
     NUM_INPUTS,
     VLEN,
     Companion,
@@ -28,21 +28,25 @@ from ..common.companion import (
 )
 from ..common.values import Array, random_values
 
-MATH = "Math Operators"
 CONSTANTS = {"bb": 200, "ss": -3, "ii": 70001, "ff": 0.3, "cc": 0.3 - 2j}
 
 
-def across_inputs(
-    stem: str, label: str, least: int = 1, more_cases: dict[str, Case] | None = None, **facts: Any
-) -> Block:
-    def not_small(values: Array) -> Array:
-        return values + (np.abs(values.astype(complex)) < 2).astype(values.dtype) * 5
+def not_small(values: Array) -> Array:
+    return values + (np.abs(values.astype(complex)) < 2).astype(values.dtype) * 5
 
+
+def across_inputs(
+    stem: str,
+    label: str,
+    least: int = 1,
+    values: Callable[[Array], Array] = lambda x: x,
+    more_cases: dict[str, Case] | None = None,
+    **facts: Any,
+) -> Block:
     def cases(suffix: str) -> Iterator[Case]:
         for vlen, inputs in (1, 2), (3, 3):
             ports = f"{suffix[0] * inputs}>{suffix[0]}"
-            case = Case({"vlen": vlen}, rounding_of(suffix), ports=ports)
-            yield replace(case, values=not_small) if stem == "divide" else case
+            yield Case({"vlen": vlen}, rounding_of(suffix), ports=ports, values=values)
         if more_cases and suffix in more_cases:
             yield more_cases[suffix]
 
@@ -56,6 +60,10 @@ def across_inputs(
         cases=cases,
         **facts,
     )
+
+
+def with_constant(signature: str = "k", **facts: Any) -> Block:
+    return Block(signature=signature, methods=["k()"], waiting_methods=["set_k(k)"], **facts)
 
 
 def constant_or_vector(stem: str, label: str, default: int, doc: str) -> Companion:
@@ -121,27 +129,22 @@ BLOCKS = [
         "divide",
         "Divide",
         least=2,
+        values=not_small,
         doc="out = in0 / in1 / ...",
         differences="An integer divided by 0 gives 0.",
     ),
-    Block(
+    with_constant(
         name="add_const_{}",
         types="cc ff ii ss bb",
-        signature="k",
-        methods=["k()"],
-        waiting_methods=["set_k(k)"],
         doc="out = in + k",
         companion=None,
         cases=lambda suffix: [Case({"k": CONSTANTS[suffix]}, rounding_of(suffix))],
         setters=[Setter([1], "set_k", [5], [5], "ss")],
         benchmarks={"cc": "{ 0.6F, 0.8F }"},
     ),
-    Block(
+    with_constant(
         name="add_const_v{}",
         types="cc ff ii ss bb",
-        signature="k",
-        methods=["k()"],
-        waiting_methods=["set_k(k)"],
         doc="out[i] = in[i] + k[i]",
         differences="The vector's length cannot change.",
         companion=constant_or_vector(
@@ -152,12 +155,10 @@ BLOCKS = [
         refusals=[Refusal("the length of k", lambda make: make([]))],
         benchmarks={"ff": "std::vector<float>(4096, 0.6F)"},
     ),
-    Block(
+    with_constant(
         name="multiply_const_{}",
         types="cc ff ii ss",
         signature="k, vlen=1",
-        methods=["k()"],
-        waiting_methods=["set_k(k)"],
         doc="out = in * k",
         companion=Companion(
             "Multiply Const",
@@ -172,12 +173,9 @@ BLOCKS = [
         refusals=[Refusal("vlen", lambda make: make(1, 0))],
         benchmarks={"cc": "{ 0.6F, 0.8F }"},
     ),
-    Block(
+    with_constant(
         name="multiply_const_v{}",
         types="cc ff ii ss",
-        signature="k",
-        methods=["k()"],
-        waiting_methods=["set_k(k)"],
         doc="out[i] = in[i] * k[i]",
         differences="The vector's length cannot change.",
         companion=constant_or_vector(

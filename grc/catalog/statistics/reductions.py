@@ -11,6 +11,7 @@ from ..common.block import Block
 from ..common.checks import LONG_VECTOR, Case, Refusal, Setter, rounding_of
 from ..common.companion import (
     EACH_INPUT,
+    MATH,
     VLEN,
     Companion,
     Parameter,
@@ -19,7 +20,7 @@ from ..common.companion import (
     width,
 )
 from ..common.values import Array
-from ..pointwise.arithmetic import CONSTANTS, MATH
+from ..pointwise.arithmetic import CONSTANTS
 
 SEARCHES = (1, 3), (5, 2), (3000, 1)  # vlen and inputs
 SEARCH_LIMIT = "A search takes at most 480 inputs."
