@@ -159,5 +159,14 @@ def test_every_block_is_described_and_has_a_case():
     }
     assert len(bound) > 100
     assert bound <= set(DESCRIBED)
-    due = {name for name, block in DESCRIBED.items() if block.cases}
+    tested_elsewhere = (
+        "noise_source",
+        "null_",
+        "probe_",
+        "pi_sink",
+        "spectrum_sink",
+        "constellation_sink",
+        "expression",
+    )
+    due = {name for name in DESCRIBED if not name.startswith(tested_elsewhere)}
     assert due == {case.name for case in CASES}

@@ -54,6 +54,11 @@ def test_a_block_has_its_twins_methods_and_keywords(name):
 def test_a_block_names_its_twin_if_it_has_one():
     assert set(TWINS) == {name for name, block in DESCRIBED.items() if block.twin}
     lonely = set(DESCRIBED) - set(TWINS)
+    assert lonely & {case.name for case in CASES} == {
+        "load",
+        "power_spectrum",
+        "interleaved_uchar_to_complex",
+    }
     assert [
         name for name in lonely for module in (analog, blocks, fft, filter) if hasattr(module, name)
     ] == []
