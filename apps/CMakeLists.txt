@@ -11,12 +11,13 @@ endfunction()
 add_app(gr_cuda_bench gnuradio-cuda
     bench/cub_peers.cu bench/dsp.cc bench/fm_band.cc bench/harness.cc bench/main.cc
     bench/own_blocks.cc bench/responsiveness.cc bench/shapes.cc bench/throughput.cc
-    bench/traffic.cc ${GENERATED_DIR}/bench/blocks.cc python.cc)
-target_include_directories(gr_cuda_bench PRIVATE bench)
+    bench/library.cc python.cc)
+target_include_directories(gr_cuda_bench PRIVATE ${GENERATED_DIR}/bench)
 target_link_libraries(gr_cuda_bench PRIVATE
     gnuradio::gnuradio-analog gnuradio::gnuradio-blocks gnuradio::gnuradio-fft
     gnuradio::gnuradio-filter nlohmann_json::nlohmann_json)
 embed_text(gr_cuda_bench bench/cupy_peers.py)
+embed_text(gr_cuda_bench bench/library.py)
 embed_text(gr_cuda_bench bench/python_blocks.py)
 embed_text(gr_cuda_bench bench/shapes.py)
 target_precompile_headers(gr_cuda_bench PRIVATE

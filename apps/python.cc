@@ -3,7 +3,6 @@
 
 #include "runtime/check.h"
 
-#include <array>
 #include <cstdio>
 
 namespace gr::cuda::apps {
@@ -16,11 +15,15 @@ nlohmann::json run_python(const std::string& script, const std::string& argument
     if (!pipe) {
         throw_errno("popen");
     }
-    std::array<char, 4096> line{}; // GNU Radio's log comes first
-    while (std::fgets(line.data(), line.size(), pipe.get()) != nullptr) {
+    std::string printed;
+    for (int letter = 0; (letter = std::fgetc(pipe.get())) != EOF;) {
+        printed += static_cast<char>(letter);
     }
-    return pclose(pipe.release()) == 0 ? nlohmann::json::parse(line.data())
-                                       : nlohmann::json();
+    if (pclose(pipe.release()) != 0) {
+        return {};
+    }
+    // GNU Radio's log comes before the last line.
+    return nlohmann::json::parse(printed.substr(printed.rfind('\n', printed.size() - 2) + 1));
 }
 
 } // namespace gr::cuda::apps

@@ -1,5 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
+file(GLOB families CONFIGURE_DEPENDS dsp/*/*.cc dsp/*/*.cu blocks/*/*.cc)
+list(FILTER families EXCLUDE REGEX "/qa_[^/]*$")
 add_library(gnuradio-cuda SHARED
+    ${families}
     runtime/allocation.cc
     runtime/backend.cc
     runtime/check.cc
@@ -19,29 +22,6 @@ add_library(gnuradio-cuda SHARED
     memory/free_memory.cc
     memory/host_mmap_ring.cc
     memory/ring.cc
-    dsp/displays/circle_count.cu
-    dsp/displays/density_map.cu
-    dsp/displays/spectrum_tracker.cu
-    dsp/displays/waterfall.cu
-    dsp/filters/direct_fir.cu
-    dsp/filters/dot_product_fir.cu
-    dsp/filters/filterbank.cu
-    dsp/filters/fir.cc
-    dsp/filters/one_pole.cu
-    dsp/filters/overlap_save_fir.cu
-    dsp/formula/formula_kernel.cc
-    dsp/formula/formula_parser.cc
-    dsp/formula/formula_text.cc
-    dsp/pointwise/arithmetic.cu
-    dsp/pointwise/conversion.cu
-    dsp/sources/noise.cu
-    dsp/sources/waveform.cu
-    dsp/spectra/averaged_spectrum.cu
-    dsp/spectra/fft_plan.cc
-    dsp/spectra/windowed_fft.cu
-    dsp/statistics/moving_sum.cu
-    dsp/statistics/reductions.cu
-    dsp/streams/rearrange.cu
     buffer/block.cc
     buffer/block_thread.cc
     buffer/buffer_state.cc
@@ -73,32 +53,15 @@ add_library(gnuradio-cuda SHARED
     buffer/timeline.cc
     buffer/wiring.cc
     buffer/wiring_batch.cc
-    buffer/work_call.cc
-    blocks/common/filter_cursor.cc
-    blocks/filters/channelizer.cc
-    blocks/filters/fir_filters.cc
-    blocks/filters/iir_filters.cc
-    blocks/filters/quadrature_demod.cc
-    blocks/formula/expression.cc
-    blocks/pointwise/arithmetic.cc
-    blocks/pointwise/conversion.cc
-    blocks/pointwise/rotator.cc
-    blocks/sources/sig_source.cc
-    blocks/sources/sources.cc
-    blocks/spectra/spectra.cc
-    blocks/statistics/probes.cc
-    blocks/statistics/statistics.cc
-    blocks/streams/reshaping.cc
-    blocks/streams/selection.cc
-    blocks/streams/stream.cc
-    blocks/streams/throttle.cc)
+    buffer/work_call.cc)
 target_include_directories(gnuradio-cuda PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(gnuradio-cuda
     PUBLIC gnuradio::gnuradio-runtime CUDA::cudart
-    PRIVATE gnuradio::gnuradio-fft gnuradio::gnuradio-filter Volk::volk CUDA::cufft
+    PRIVATE gnuradio::gnuradio-digital gnuradio::gnuradio-fft gnuradio::gnuradio-filter
+            Volk::volk CUDA::cufft
             ${CUDA_nvrtc_LIBRARY} # CUDA::nvrtc would link the driver, which may be absent
             Threads::Threads ${CMAKE_DL_LIBS})
 # NVRTC opens its builtins by name. It inherits an RPATH to the toolkit, but no RUNPATH.

@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "harness.h"
 
-#include "buffer/buffer_state.h"
+#include "blocks/sources/resident_source.h"
 #include "buffer/ports.h"
-#include "dsp/sources/noise.h"
 #include "runtime/check.h"
 #include "runtime/settings.h"
 
-#include <gnuradio/block_detail.h>
 #include <gnuradio/cuda/block.h>
 
 #include <random>
@@ -38,7 +36,6 @@ public:
             *this, outputs.empty() ? const_cast<void*>(inputs[0]) : outputs[0], count);
     }
 
-    cudaStream_t stream() const { return this->d_stream; }
     void finish_queued_work() { this->synchronize_stream(); }
 
 private:
@@ -141,41 +138,14 @@ basic_block_sptr cpu_sink(std::function<int(const gr_complex*, int)> work)
 
 basic_block_sptr resident_noise(side where, int item_size)
 {
-    // All of the block's ring if that is new, and else nothing.
-    const auto unfilled = [=, filled = std::make_shared<const char*>()](gr::block& self) {
-        buffer& output = *self.detail()->output(0);
-        const auto* ours = buffer_state::of(output);
-        const ring_pair* rings = ours != nullptr ? &ours->rings()->rings() : nullptr;
-        char* start = rings != nullptr ? rings->address(where, 0)
-                                       : const_cast<char*>(output.base());
-        const size_t bytes = rings != nullptr ? rings->bytes(where)
-                                              : size_t{ output.bufsize() } * item_size;
-        const bool is_new =
-            std::exchange(*filled, start) != start || self.nitems_written(0) == 0;
-        return std::pair(reinterpret_cast<float*>(start),
-                         is_new ? bytes / sizeof(float) : 0);
-    };
-    if (where == side::host) {
-        return gnuradio::make_block_sptr<cpu_block>(
-            0, item_size, [=](cpu_block& self, void*, int count) {
-                const auto [start, floats] = unfilled(self);
-                std::generate_n(start, floats, [random = std::minstd_rand()]() mutable {
-                    return static_cast<float>(random()) * 0x1p-30F - 1;
-                });
-                return count;
-            });
-    }
-    return gnuradio::make_block_sptr<gpu_block>(
-        0, item_size, [=](gpu_block& self, void*, int count) {
-            if (const auto [start, floats] = unfilled(self); floats > 0) {
-                dsp::generate({ dsp::distribution::uniform, 1, 1 },
-                              0,
-                              start,
-                              floats,
-                              self.stream());
-            }
-            return count;
-        });
+    std::vector<float> noise(size_t{ 1 } << 18);
+    std::generate(noise.begin(), noise.end(), [random = std::minstd_rand()]() mutable {
+        return static_cast<float>(random()) * 0x1p-30F - 1;
+    });
+    return resident_source(
+        where,
+        item_size,
+        { reinterpret_cast<const char*>(noise.data()), noise.size() * sizeof(float) });
 }
 
 double finished_rate(const top_block_sptr& graph,

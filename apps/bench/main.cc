@@ -21,8 +21,15 @@ namespace po = apps::po;
 
 struct group {
     std::string name;
-    rows (*measure)(double seconds);
+    std::function<rows(double seconds)> measure;
 };
+
+group family(const std::string& name, const std::string& in_catalog = "")
+{
+    return { name, [=](double seconds) {
+                return family_rows(in_catalog.empty() ? name : in_catalog, seconds);
+            } };
+}
 
 const std::vector<group> groups{
     { "link", link_rows },
@@ -32,8 +39,14 @@ const std::vector<group> groups{
     { "load", idle_load_rows },
     { "delay", gain_delay_rows },
     { "startup", startup_rows },
-    { "pointwise", pointwise_rows },
-    { "sums", running_sum_rows },
+    family("pointwise"),
+    family("sums", "statistics"),
+    family("sources"),
+    family("streams"),
+    family("filters"),
+    family("analog"),
+    family("digital"),
+    family("channels"),
     { "cub", cub_rows },
     { "dsp", dsp_rows },
     { "cpu", stock_dsp_rows },

@@ -30,8 +30,7 @@ rows latency_rows(double seconds);
 rows idle_load_rows(double seconds);
 rows gain_delay_rows(double seconds);
 rows startup_rows(double seconds);
-rows pointwise_rows(double seconds);
-rows running_sum_rows(double seconds);
+rows family_rows(const std::string& family, double seconds); //!< of grc/catalog/
 rows cub_rows(double seconds);
 rows dsp_rows(double seconds);
 rows stock_dsp_rows(double seconds);

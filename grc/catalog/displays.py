@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The Vulkan sinks, which are a library and a Python module of their own."""
 
-from .common.block import Block
+from .common.block import Block, Form
 from .common.companion import Companion, Parameter, choice, message
 
 NAME = Parameter("name", "Name", "string", '""')
@@ -27,7 +27,7 @@ def display(name: str, doc: str, companion: Companion) -> Block:
         name=name,
         ports="c>",
         signature="...",
-        is_bound_by_hand=True,
+        form=Form.DISPLAY,
         doc=doc,
         twin=None,
         differences=SEE_PAGE,

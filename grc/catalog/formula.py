@@ -3,7 +3,7 @@
 
 from dataclasses import replace
 
-from .common.block import Block
+from .common.block import Block, Form
 from .common.companion import MATH, SHOW_PORTS, VLEN, Companion, Parameter, hidden_message, port
 
 TYPE = Parameter(
@@ -24,7 +24,7 @@ BLOCKS = [
     Block(
         name="expression",
         signature="formula, in_types, out_type, parameters={{}}, vlen=1",
-        is_bound_by_hand=True,
+        form=Form.BOUND_BY_HAND,
         doc="Applies a formula to each value of in0, in1 and so on, in one kernel.\n\n"
         "    expression('10 * log10(norm(in0) + floor)', [np.complex64], np.float32,\n"
         "               {'floor': 1e-12})\n\n"

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from .common import formulas
-from .common.block import Block
+from .common.block import Block, Form
 from .common.checks import Case, Refusal, Setter
 from .common.companion import Companion, Parameter, count, port, yes_or_no
 
@@ -88,7 +88,7 @@ BLOCKS = [
         name="fft_v{}",
         types="cc fc",
         signature="fft_size, forward, window, shift=False, nthreads=1",
-        is_bound_by_hand=True,
+        form=Form.BOUND_BY_HAND,
         doc="An unnormalised FFT of each vector, of any size.\n\n"
         "The window has a value for each bin, or is empty for none. Shift puts 0 Hz in the middle\n"
         "of the spectrum.",

@@ -6,14 +6,21 @@ import json
 from collections.abc import Iterator
 
 from catalog import ALL_BLOCKS, BY_MODULE
-from catalog.common.block import Block
+from catalog.common.block import Block, Form
 
 
 def literal(value: object) -> str:
-    """A default in C++."""
+    """A number or a text in C++."""
     if isinstance(value, complex):
         return f"gr_complex({value.real}, {value.imag})"
-    return "py::list()" if value == [] else json.dumps(value, ensure_ascii=False)
+    return json.dumps(value, ensure_ascii=False)
+
+
+def default_value(expression: ast.expr) -> str:
+    if isinstance(expression, ast.Constant | ast.UnaryOp):
+        value = ast.literal_eval(expression)
+        return "py::none()" if value is None else literal(value)
+    return f"evaluated({literal(ast.unparse(expression))})"
 
 
 def named_arguments(signature: str) -> str:
@@ -21,7 +28,7 @@ def named_arguments(signature: str) -> str:
     function = ast.parse(f"def _({signature}): pass").body[0]
     assert isinstance(function, ast.FunctionDef)
     names = [f'"{each.arg}"_a' for each in function.args.args]
-    defaults = [f" = {literal(ast.literal_eval(each))}" for each in function.args.defaults]
+    defaults = [f" = {default_value(each)}" for each in function.args.defaults]
     defaults = [""] * (len(names) - len(defaults)) + defaults
     return "".join(f", {name}{default}" for name, default in zip(names, defaults, strict=True))
 
@@ -45,9 +52,10 @@ def source(includes: list[str], body: list[str]) -> str:
 
 
 def files() -> dict[str, str]:
-    texts, functions = {}, []
+    texts = {}
+    functions = [f"bind_{each.stem}" for each in ALL_BLOCKS if each.form is Form.BOUND_BY_HAND]
     for module, described in BY_MODULE.items():
-        if blocks := [block for block in described if not block.is_bound_by_hand]:
+        if blocks := [block for block in described if block.form is Form.BOUND]:
             stem = module.replace(".", "_")
             functions.append(f"bind_{stem}")
             body = [
@@ -69,7 +77,7 @@ def files() -> dict[str, str]:
             "}",
         ],
     )
-    by_hand = [block for block in ALL_BLOCKS if block.is_bound_by_hand]
+    by_hand = [block for block in ALL_BLOCKS if block.form in (Form.BOUND_BY_HAND, Form.DISPLAY)]
     texts["bindings/docs.h"] = "\n".join(
         [
             "#pragma once\nnamespace gr::cuda::bindings::docs {",

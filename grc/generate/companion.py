@@ -70,7 +70,9 @@ def ports_on(side: str, block: Block, companion: Companion) -> list[Port]:
 
 
 def block_file(block: Block, companion: Companion) -> dict[str, object]:
-    parameters = [*([type_parameter(block)] if block.types else []), *companion.parameters]
+    parameters = list(companion.parameters)
+    if block.types and "type" not in (each.id for each in parameters):
+        parameters.insert(0, type_parameter(block))
     suffix = "${type}" if has_taps(block) else "${type.fcn}"
     make = f"cuda.{companion.constructor or block.name.format(suffix)}({companion.arguments})"
     return {

@@ -4,13 +4,15 @@
 import re
 
 from catalog import BY_MODULE
-from catalog.common.block import Block
+from catalog.common.block import Block, Form
 
 TABLE = re.compile(r"^<!-- Generated from grc/catalog/: (.*) -->\n(?:\|.*\n)*", re.MULTILINE)
 
 
 def row(block: Block) -> str:
     call = f"`{block.pattern}({block.signature_of(block.suffixes[-1])})`"
+    if block.form is Form.PRESET:
+        call = f"`cuda_{block.pattern}`, in Companion"
     summary = block.doc.partition("\n")[0]
     if formula := re.match(r"out\b[^=]*= .*?(?=[,.] [A-Za-z]|$)", summary):
         summary = f"`{formula[0]}`{summary[formula.end() :]}"

@@ -4,21 +4,27 @@
 import json
 
 from catalog import ALL_BLOCKS
+from catalog.common.block import Form
 
 from .companion import id_of
 
-ID_PREFIXES = {"analog": "analog_", "blocks": "blocks_", "fft": "", "filter": ""}
+
+def twin_id(module: str, stem: str) -> str:
+    package = module.partition(".")[0]
+    return stem if package in ("fft", "filter") else f"{package}_{stem}"
 
 
 def files() -> dict[str, str]:
     python, companion = {}, {}
     for block in ALL_BLOCKS:
-        if block.twin and block.replaces_twin:
+        if not (block.twin and block.replaces_twin):
+            continue
+        if block.form is not Form.PRESET:
             for pattern in filter(None, (block.name, block.alias)):
                 for name in map(pattern.format, block.suffixes):
                     python[f"{block.twin}.{name}"] = f"cuda.{name}"
-            if block.companion:
-                stem = id_of(block, block.companion)
-                companion[ID_PREFIXES[block.twin] + stem] = f"cuda_{stem}"
+        if block.companion:
+            stem = id_of(block, block.companion)
+            companion[block.companion.twin_id or twin_id(block.twin, stem)] = f"cuda_{stem}"
     twins = {"python": python, "companion": companion}
     return {"python/twins.json": json.dumps(twins, indent=2, sort_keys=True) + "\n"}

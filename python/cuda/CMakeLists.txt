@@ -19,23 +19,16 @@ function(add_binding name library)
     install_relocatable(${name} ${package_installed})
 endfunction()
 
-file(GLOB described_bindings ${GENERATED_DIR}/bindings/*.cc)
-add_binding(cuda_python gnuradio-cuda
-    ${described_bindings}
-    bindings/arguments_python.cc
-    bindings/cuda_python.cc
-    bindings/filters_python.cc
-    bindings/formula_python.cc
-    bindings/gateway.cc
-    bindings/gateway_python.cc
-    bindings/interpreter.cc
-    bindings/spectra_python.cc
-    bindings/streams_python.cc)
+file(GLOB bindings CONFIGURE_DEPENDS ${GENERATED_DIR}/bindings/*.cc bindings/*.cc)
+list(FILTER bindings EXCLUDE REGEX "/displays_python.cc$")
+add_binding(cuda_python gnuradio-cuda ${bindings})
+target_link_libraries(cuda_python PRIVATE gnuradio::gnuradio-digital)
 compile_in_batches(cuda_python)
 if(ENABLE_DISPLAY)
     add_binding(display_python gnuradio-cuda-display bindings/displays_python.cc)
 endif()
-foreach(file __init__.py _arrays.py _python_block.py ${GENERATED_DIR}/python/twins.json)
+file(GLOB modules CONFIGURE_DEPENDS *.py)
+foreach(file ${modules} ${GENERATED_DIR}/python/twins.json)
     configure_file(${file} ${package_in_build}/ COPYONLY)
     install(FILES ${file} DESTINATION ${package_installed})
 endforeach()

@@ -2,7 +2,8 @@
 """What there is to say about a block, apart from its C++."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from enum import Enum, auto
 from importlib import import_module
 from typing import Any
 
@@ -13,6 +14,28 @@ from .companion import Companion
 def stock(module: str) -> Any:
     """One of GNU Radio's Python modules, such as "filter.pfb"."""
     return import_module(f"gnuradio.{module}")
+
+
+class Form(Enum):
+    """How a block comes to be in Python."""
+
+    BOUND = auto()  # C++, whose binding is generated
+    BOUND_BY_HAND = auto()  # C++, with a bind_NAME() in python/cuda/bindings/
+    DISPLAY = auto()  # C++, in the displays' own library and module
+    HIERARCHY = auto()  # a class in python/cuda/, as the stock one is a Python class
+    PRESET = auto()  # only in Companion, where it makes another block
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    """A row of gr_cuda_bench, beside the memory's bandwidth and the stock twin."""
+
+    suffix: str = ""
+    arguments: str = ""  # in Python, with np, math and GNU Radio's modules at hand
+    label: str = ""  # if the arguments are too long to read
+    ports: str = ""  # if not the block's usual ones
+    values_below: int = 0  # for integer inputs that must stay below a bound, as bits do
+    has_twin: bool = True  # False if the stock block does not take these arguments
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +50,7 @@ class Block:
     signature: str = ""
     methods: Sequence[str] = ()  # likewise: "set_k(k)"
     waiting_methods: Sequence[str] = ()  # those that may wait for the GPU, so release the GIL
-    is_bound_by_hand: bool = False  # in python/cuda/bindings/, where the above cannot say enough
+    form: Form = Form.BOUND
 
     doc: str  # for help() and Companion. The reference has its first line.
     twin: str | None = "blocks"  # the module of the stock block of this name
@@ -39,7 +62,7 @@ class Block:
     example: Callable[[], Sequence[Any]] | None = None  # arguments, if no case has the twin's
     setters: Sequence[Setter] = ()
     refusals: Sequence[Refusal] = ()
-    benchmarks: dict[str, str] = field(default_factory=dict)  # suffix: make()'s arguments in C++
+    benchmarks: Sequence[Benchmark] = ()  # a pointwise block that names none has one anyway
 
     @property
     def suffixes(self) -> list[str]:

@@ -31,7 +31,7 @@ class Parameter:
 class Companion:
     label: str
     category: str
-    parameters: Sequence[Parameter] = ()  # after `type`, which comes from the block's suffixes
+    parameters: Sequence[Parameter] = ()  # without a `type`, the block's suffixes give one
     arguments: str = ""  # of the constructor
     callbacks: Sequence[str] = ()
     calls_after_make: Sequence[str] = ()
@@ -43,6 +43,7 @@ class Companion:
     flags: Sequence[str] = ()  # besides "python"
     doc: str = ""  # if the block's does not suit
     id: str = ""  # without "cuda_", if it is not the block's name with x for the suffix
+    twin_id: str = ""  # if it is not the twin's module and our id
     constructor: str = ""  # if it is not the block's name with the chosen suffix
 
 

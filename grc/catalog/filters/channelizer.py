@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from ..common import formulas
-from ..common.block import Block, stock
+from ..common.block import Block, Form, stock
 from ..common.checks import Case, Refusal, Setter
 from ..common.companion import Companion, Parameter, port
 from ..common.values import taps_of
@@ -55,7 +55,7 @@ BLOCKS = [
         name="channelizer_ccf",
         ports="c>c",
         signature="numchans, taps=None, oversample_rate=1.0, atten=100",
-        is_bound_by_hand=True,
+        form=Form.BOUND_BY_HAND,
         doc="A polyphase channelizer, whose output is a vector of all channels.\n\n"
         "Of n channels, channel k is k / n of the input's rate above the centre. The taps are a\n"
         "low-pass at that rate; with none it designs them, for the attenuation in dB. The\n"

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from ..common import formulas
-from ..common.block import Block
+from ..common.block import Benchmark, Block
 from ..common.checks import Case, Refusal, Setter
 from ..common.companion import CHANNELS, SAMPLE_RATE, VLEN, Companion, Parameter
 from .fir import EACH_CHANNEL
@@ -59,7 +59,7 @@ BLOCKS = [
         ),
         cases=smoothing_cases,
         refusals=[Refusal("alpha", lambda make: make(1.5))],
-        benchmarks={"ff": "0.01"},
+        benchmarks=[Benchmark("ff", "0.01")],
     ),
     Block(
         name="fm_deemph",

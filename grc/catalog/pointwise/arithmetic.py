@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..common import formulas
-from ..common.block import Block
+from ..common.block import Benchmark, Block
 from ..common.checks import (
     LONG_VECTOR,
     Case,
@@ -116,7 +116,7 @@ BLOCKS = [
         alias="add_v{}",
         doc="out = in0 + in1 + ...",
         more_cases={"ii": Case({}, ports="i" * 200 + ">i", is_extreme=True)},
-        benchmarks={"ff": ""},
+        benchmarks=[Benchmark("ff")],
     ),
     across_inputs(
         "sub",
@@ -140,7 +140,7 @@ BLOCKS = [
         companion=None,
         cases=lambda suffix: [Case({"k": CONSTANTS[suffix]}, rounding_of(suffix))],
         setters=[Setter([1], "set_k", [5], [5], "ss")],
-        benchmarks={"cc": "{ 0.6F, 0.8F }"},
+        benchmarks=[Benchmark("cc", "0.6 + 0.8j")],
     ),
     with_constant(
         name="add_const_v{}",
@@ -153,7 +153,7 @@ BLOCKS = [
         cases=vector_cases,
         setters=[Setter([[1, 2]], "set_k", [[3, 4]], [[3, 4]], "ff")],
         refusals=[Refusal("the length of k", lambda make: make([]))],
-        benchmarks={"ff": "std::vector<float>(4096, 0.6F)"},
+        benchmarks=[Benchmark("ff", "[0.6] * 4096")],
     ),
     with_constant(
         name="multiply_const_{}",
@@ -171,7 +171,7 @@ BLOCKS = [
         cases=gain_cases,
         setters=[Setter([1], "set_k", [2j], [2j], "cc")],
         refusals=[Refusal("vlen", lambda make: make(1, 0))],
-        benchmarks={"cc": "{ 0.6F, 0.8F }"},
+        benchmarks=[Benchmark("cc", "0.6 + 0.8j")],
     ),
     with_constant(
         name="multiply_const_v{}",
@@ -186,7 +186,7 @@ BLOCKS = [
         ),
         cases=vector_cases,
         refusals=[Refusal("the length of k", lambda make: make([1, 2]).set_k([1]))],
-        benchmarks={"cc": "std::vector<gr_complex>(4096, { 0.6F, 0.8F })"},
+        benchmarks=[Benchmark("cc", "[0.6 + 0.8j] * 4096")],
     ),
     Block(
         name="abs_{}",
@@ -241,7 +241,7 @@ BLOCKS = [
             "${n}, ${vlen}, ${k}",
         ),
         cases=logarithm_cases,
-        benchmarks={"": "10"},
+        benchmarks=[Benchmark("", "10")],
     ),
     Block(
         name="rotator_cc",
@@ -263,6 +263,6 @@ BLOCKS = [
         ),
         cases=rotator_cases,
         refusals=[Refusal("phase_inc", lambda make: make(np.nan))],
-        benchmarks={"": "0.1"},
+        benchmarks=[Benchmark("", "0.1")],
     ),
 ]

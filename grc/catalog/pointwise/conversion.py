@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..common import formulas
-from ..common.block import Block
+from ..common.block import Benchmark, Block
 from ..common.checks import Case, Refusal, Setter, with_and_without_vectors
 from ..common.companion import PORT_TYPES, VLEN, Companion, Parameter, Port, port, yes_or_no
 from ..common.values import KINDS, Array
@@ -71,7 +71,7 @@ def scaling(name: str, label: str, ports: str, scale: float, **facts: Any) -> Bl
         ),
         setters=[Setter([], "set_scale", [4], [1, 4])],
         refusals=[Refusal("scale", lambda make: make(1, np.nan))],
-        benchmarks={"": f"1, {scale}"},
+        benchmarks=[Benchmark("", f"1, {scale}")],
         **facts,
     )
 
@@ -133,7 +133,7 @@ def to_interleaved(integer: str, letter: str) -> Block:
         ),
         cases=cases,
         setters=[Setter([True], "set_scale_factor", [99], [True, 99])],
-        benchmarks={"": "true, 127"},
+        benchmarks=[Benchmark("", "True, 127")],
     )
 
 
@@ -167,7 +167,7 @@ def from_interleaved_bytes(
             Refusal("scale_factor", lambda make: make(False, np.nan)),
             Refusal("scale_factor", lambda make: make().set_scale_factor(np.nan)),
         ],
-        benchmarks={"": "true, 127"},
+        benchmarks=[Benchmark("", "True, 127")],
         **facts,
     )
 
@@ -294,7 +294,7 @@ BLOCKS = [
             for pairs, items in ((False, 2), (True, 1))
         ],
         setters=[Setter([True], "set_swap", [True], [True, True])],
-        benchmarks={"": "true, false, 32767"},
+        benchmarks=[Benchmark("", "True, False, 32767")],
     ),
     Block(
         name="swap_iq",
@@ -329,6 +329,6 @@ BLOCKS = [
             Refusal("datatype", lambda make: make(4, 8)),
             Refusal("datasize", lambda make: make(2, 4)),
         ],
-        benchmarks={"": "1, 8"},
+        benchmarks=[Benchmark("", "1, 8")],
     ),
 ]

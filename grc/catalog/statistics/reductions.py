@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from ..common import formulas
-from ..common.block import Block
+from ..common.block import Benchmark, Block
 from ..common.checks import LONG_VECTOR, Case, Refusal, Setter, rounding_of
 from ..common.companion import (
     EACH_INPUT,
@@ -123,7 +123,7 @@ BLOCKS = [
             Setter([9, 1], "set_length_and_scale", [2, 3], [2, 3], "ii"),
         ],
         refusals=[Refusal("length", lambda make: make(0, 1))],
-        benchmarks={"ff": "100, 0.01F", "cc": "100, 0.01F"},
+        benchmarks=[Benchmark("ff", "100, 0.01"), Benchmark("cc", "100, 0.01")],
     ),
     Block(
         name="max_{}",

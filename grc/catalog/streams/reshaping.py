@@ -4,7 +4,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ..common.block import Block
+from ..common.block import Block, Form
 from ..common.checks import LONG_VECTOR, STEEP_RATE, Case, Refusal, Setter
 from ..common.companion import (
     ITEM_SIZE,
@@ -199,7 +199,7 @@ BLOCKS = [
         name="matrix_interleaver",
         ports="b>b",
         signature="itemsize, rows=1, cols=1, deint=False",
-        is_bound_by_hand=True,
+        form=Form.BOUND_BY_HAND,
         doc="Writes a matrix by rows and reads it by columns, or the reverse.",
         differences="It is one block, and tags keep their offsets.",
         companion=Companion(

@@ -4,6 +4,7 @@
 #include <gnuradio/cuda/block.h>
 
 #include <pybind11/complex.h>
+#include <pybind11/eval.h>
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
@@ -38,14 +39,17 @@ auto bind_block(py::module_& module,
 //! For a method that may wait for the GPU, or for work() to let go of its state.
 using without_gil = py::call_guard<py::gil_scoped_release>;
 
-//! grc/generate/bindings.py writes this, for every block that is not bound by hand.
+//! The value of a Python \p expression, such as `gr.GR_MSB_FIRST`.
+inline py::object evaluated(const char* expression)
+{
+    const py::module_ gnuradio = py::module_::import("gnuradio");
+    return py::eval(expression, gnuradio.attr("__dict__").attr("copy")());
+}
+
+//! grc/generate/bindings.py writes this. It calls bind_NAME() for a block bound by hand.
 void bind_catalog(py::module_& m);
 
 void bind_argument_error(py::module_& m);
-void bind_channelizer(py::module_& m);
-void bind_expression(py::module_& m);
-void bind_ffts(py::module_& m);
 void bind_gateway(py::module_& m);
-void bind_matrix_interleaver(py::module_& m);
 
 } // namespace gr::cuda::bindings

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "block_binding.h"
 
+#include "blocks/sources/resident_source.h"
+
 #include <gnuradio/cuda/backend.h>
 #include <gnuradio/cuda/cuda_error.h>
 #include <gnuradio/cuda/report.h>
@@ -37,6 +39,10 @@ void bind_runtime(py::module_& m)
         &report,
         "A table of where the time goes, in the flowgraphs that are running or else the\n"
         "last that ran. It ends with a sentence that names the bottleneck.");
+    m.def("_resident_source", [](bool on_device, int item_size, const py::bytes& pattern) {
+        return resident_source(
+            on_device ? side::device : side::host, item_size, std::string(pattern));
+    });
 }
 
 } // namespace
@@ -45,13 +51,10 @@ PYBIND11_MODULE(cuda_python, m)
 {
     py::module_::import("gnuradio.gr");
     py::module_::import("gnuradio.analog"); // noise_type_t and gr_waveform_t
+    py::module_::import("gnuradio.digital"); // constellations
     bind_runtime(m);
     bind_argument_error(m);
     bind_catalog(m);
-    bind_channelizer(m);
-    bind_ffts(m);
-    bind_matrix_interleaver(m);
-    bind_expression(m);
     bind_gateway(m);
 }
 

@@ -33,7 +33,7 @@ channelizer_ccf::sptr make_channelizer(int numchans,
 
 } // namespace
 
-void bind_channelizer(py::module_& m)
+void bind_channelizer_ccf(py::module_& m)
 {
     bind_class<channelizer_ccf>(m, "channelizer_ccf", docs::channelizer_ccf)
         .def(py::init(&make_channelizer),

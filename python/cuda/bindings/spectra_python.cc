@@ -52,7 +52,7 @@ void bind_fft(py::module_& m)
 
 } // namespace
 
-void bind_ffts(py::module_& m)
+void bind_fft_v(py::module_& m)
 {
     bind_fft<gr_complex>(m);
     bind_fft<float>(m);

@@ -168,7 +168,7 @@ def test_a_block_has_its_stock_twins_category_and_parameters(companion):
         ours = companion.blocks[key](design)
         assert ours.category[0] == "CUDA"
         assert ours.documentation[""]
-        for prefix in "", "blocks_", "analog_", "filter_":
+        for prefix in "", "blocks_", "analog_", "filter_", "digital_", "channels_":
             if (namesake := key.replace("cuda_", prefix)) in companion.blocks:
                 assert twins[namesake] == key
     assert len(twins) > 60

@@ -1,0 +1,4 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Radio impairments, as hierarchies of GPU blocks."""
+
+__all__: list[str] = []
