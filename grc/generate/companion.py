@@ -71,7 +71,7 @@ def ports_on(side: str, block: Block, companion: Companion) -> list[Port]:
 
 def block_file(block: Block, companion: Companion) -> dict[str, object]:
     parameters = list(companion.parameters)
-    if block.types and "type" not in (each.id for each in parameters):
+    if block.types and {"type", "in_type"}.isdisjoint(each.id for each in parameters):
         parameters.insert(0, type_parameter(block))
     suffix = "${type}" if has_taps(block) else "${type.fcn}"
     make = f"cuda.{companion.constructor or block.name.format(suffix)}({companion.arguments})"

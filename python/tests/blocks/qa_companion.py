@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Every Companion block, of every type, through grcc and into a running flowgraph."""
 
+import itertools
 import json
 import runpy
 from importlib.resources import files
@@ -52,16 +53,19 @@ def new_design(companion, name):
 
 
 def variants_of(block):
-    for name in block.params.keys() & {"out_type", "other_type"}:
+    if "formula" in block.params:
         yield from (
             {name: kind, "num_other_inputs": 1, "formula": "abs(in1)"}
+            for name in ("out_type", "other_type")
             for kind in block.params[name].options
         )
+    menus = block.params.keys() & {"type", "datatype"}
+    if "in_type" in block.params:
+        menus = ["in_type", "out_type"]
     kinds = [
-        {name: kind}
-        for name in block.params.keys() & {"type", "datatype"}
-        for kind in block.params[name].options
-    ] or [{}]
+        dict(zip(menus, chosen, strict=True))
+        for chosen in itertools.product(*(block.params[name].options for name in menus))
+    ]
     for variant in VARIANTS:
         values = {name: value for name, value in variant.items() if name in block.params}
         if "vlen" in values and block.key.endswith("const_vxx"):
