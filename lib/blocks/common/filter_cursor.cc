@@ -17,6 +17,27 @@ int64_t ceiling(int64_t number, int64_t divisor)
 
 } // namespace
 
+void require_input_holds(const gr::block& reader, int64_t items)
+{
+    const int most = reader.detail()->input(0)->max_possible_items_available();
+    if (items > most) {
+        throw error("it needs " + std::to_string(items) +
+                    " items at once, and its input holds " + std::to_string(most) +
+                    ". Raise set_min_output_buffer() on the block before it.");
+    }
+}
+
+// A buffer is also done when another of its readers is, so the writer has the last word.
+std::optional<int64_t> final_items(const gr::block& reader)
+{
+    const buffer_reader_sptr input = reader.detail()->input(0);
+    const gr::thread::scoped_lock lock(*input->mutex());
+    if (!input->done() || !input->buffer()->link()->detail()->done()) {
+        return std::nullopt;
+    }
+    return static_cast<int64_t>(input->buffer()->nitems_written() - input->nitems_read());
+}
+
 filter_cursor::filter_cursor(gr::block& owner,
                              unsigned interpolation,
                              unsigned decimation,
@@ -62,13 +83,8 @@ void filter_cursor::begin_run(int leading_zeros, unsigned past)
 
 void filter_cursor::require_room_for(unsigned past) const
 {
-    const int most = d_owner.detail()->input(0)->max_possible_items_available();
-    const int64_t needed = input_for(multiple_of(d_owner), false) - d_newest + past;
-    if (needed > most) {
-        throw error("it needs " + std::to_string(needed) +
-                    " items at once, and its input holds " + std::to_string(most) +
-                    ". Raise set_min_output_buffer() on the block before it.");
-    }
+    require_input_holds(d_owner,
+                        input_for(multiple_of(d_owner), false) - d_newest + past);
 }
 
 int64_t filter_cursor::place_of(int64_t output) const
@@ -117,18 +133,9 @@ int64_t filter_cursor::outputs_from(int64_t input, bool is_all) const
     return is_all ? stock : std::min(stock, usual);
 }
 
-// A buffer is also done when another of its readers is, so the writer has the last word.
 std::optional<int64_t> filter_cursor::last_input() const
 {
-    if (d_start == filter_start::on_zeros) {
-        return std::nullopt;
-    }
-    const buffer_reader_sptr input = d_owner.detail()->input(0);
-    const gr::thread::scoped_lock lock(*input->mutex());
-    if (!input->done() || !input->buffer()->link()->detail()->done()) {
-        return std::nullopt;
-    }
-    return static_cast<int64_t>(input->buffer()->nitems_written() - input->nitems_read());
+    return d_start == filter_start::on_zeros ? std::nullopt : final_items(d_owner);
 }
 
 int filter_cursor::least_input() const

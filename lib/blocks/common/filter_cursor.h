@@ -8,6 +8,12 @@
 
 namespace gr::cuda {
 
+//! Throws unless the ring of \p reader's first input can show \p items at once.
+void require_input_holds(const gr::block& reader, int64_t items);
+
+//! How many items are left there, apart from the history, if no more will come.
+std::optional<int64_t> final_items(const gr::block& reader);
+
 /*!
  * What the first output's window holds, before its newest item. A filter that starts on
  * items is the stock resampler's twin, and ends a stream where that does.

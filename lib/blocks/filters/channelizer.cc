@@ -6,6 +6,7 @@
 #include "blocks/common/guarded.h"
 #include "blocks/common/whole_calls.h"
 #include "blocks/filters/channelizer_limits.h"
+#include "blocks/filters/polyphase_taps.h"
 #include "buffer/ports.h"
 #include "dsp/filters/filterbank.h"
 #include "dsp/spectra/fft_plan.h"
@@ -40,14 +41,7 @@ public:
 
     std::vector<std::vector<float>> taps() const override
     {
-        const std::vector<float> all = d_state.get(&state::taps);
-        std::vector<std::vector<float>> filters(
-            d_channels,
-            std::vector<float>(dsp::divide_up<size_t>(all.size(), d_channels)));
-        for (size_t index = 0; index < all.size(); ++index) {
-            filters[index % d_channels][index / d_channels] = all[index];
-        }
-        return filters;
+        return dealt_into_filters(d_state.get(&state::taps), d_channels);
     }
 
     void set_taps(const std::vector<float>& taps) override
