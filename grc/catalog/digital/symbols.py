@@ -17,6 +17,7 @@ CONSTELLATION = Parameter(
     "constellation", "Constellation Object", "raw", "digital.constellation_qpsk()"
 ).checking("hasattr(constellation, 'points')")
 READ_ONCE = "The constellation is read when it is given, so set it again after a change to it."
+INTERPOLATION = "interpolation()", "set_interpolation(interpolation)"
 QPSK = "digital.constellation_qpsk()"
 ANY_QPSK = "digital.constellation_calcdist([1, 1j, -1, -1j], [], 4, 1)"
 
@@ -156,6 +157,7 @@ BLOCKS = [
         name="constellation_encoder_bc",
         ports="b>c",
         signature="constellation",
+        methods=INTERPOLATION,
         waiting_methods=["set_constellation(constellation)"],
         doc="Gives the constellation's points for each symbol value.",
         twin="digital",
@@ -188,6 +190,7 @@ BLOCKS = [
         name="constellation_soft_decoder_cf",
         ports="c>f",
         signature="constellation, npwr=-1",
+        methods=INTERPOLATION,
         waiting_methods=["set_constellation(constellation)", "set_npwr(npwr)"],
         doc="Gives each bit's log-likelihood ratio, from the constellation's table if it has one.",
         twin="digital",

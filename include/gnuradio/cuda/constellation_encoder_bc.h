@@ -21,6 +21,10 @@ public:
 
     virtual void set_constellation(const digital::constellation_sptr& constellation) = 0;
 
+    //! The outputs for each input, which the constellation decides. Any other is refused.
+    virtual unsigned interpolation() const = 0;
+    virtual void set_interpolation(unsigned interpolation) = 0;
+
 protected:
     using device_block::device_block;
 };

@@ -25,6 +25,10 @@ public:
     //! A noise power of 0 or less changes nothing.
     virtual void set_npwr(float npwr) = 0;
 
+    //! The outputs for each input, which the constellation decides. Any other is refused.
+    virtual unsigned interpolation() const = 0;
+    virtual void set_interpolation(unsigned interpolation) = 0;
+
 protected:
     using device_block::device_block;
 };

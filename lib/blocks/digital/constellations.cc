@@ -37,6 +37,8 @@ protected:
         follow(first);
     }
 
+    unsigned outputs_per_symbol() const { return d_map.get(&map::outputs); }
+
     void replace(map next)
     {
         this->if_idle([&] { follow(next); });
@@ -85,12 +87,29 @@ private:
     shared_multiple d_multiple{ *this };
 };
 
+//! For the twin of a sync_interpolator.
+template <class Interface, class In, class Out>
+class interpolating_constellation_block : public constellation_block<Interface, In, Out>
+{
+public:
+    unsigned interpolation() const override { return this->outputs_per_symbol(); }
+
+    void set_interpolation(unsigned wanted) override
+    {
+        require(wanted == interpolation(), "interpolation must be the constellation's");
+    }
+
+protected:
+    using constellation_block<Interface, In, Out>::constellation_block;
+};
+
 class constellation_encoder_impl final
-    : public constellation_block<constellation_encoder_bc, uint8_t, float2>
+    : public interpolating_constellation_block<constellation_encoder_bc, uint8_t, float2>
 {
 public:
     explicit constellation_encoder_impl(const constellation_sptr& constellation)
-        : constellation_block("cuda_constellation_encoder_bc", encoder_of(constellation))
+        : interpolating_constellation_block("cuda_constellation_encoder_bc",
+                                            encoder_of(constellation))
     {
     }
 
@@ -116,12 +135,14 @@ public:
 };
 
 class constellation_soft_decoder_impl final
-    : public constellation_block<constellation_soft_decoder_cf, float2, float>
+    : public interpolating_constellation_block<constellation_soft_decoder_cf,
+                                               float2,
+                                               float>
 {
 public:
     constellation_soft_decoder_impl(const constellation_sptr& constellation, float npwr)
-        : constellation_block("cuda_constellation_soft_decoder_cf",
-                              soft_decoder_of(constellation, npwr, npwr)),
+        : interpolating_constellation_block("cuda_constellation_soft_decoder_cf",
+                                            soft_decoder_of(constellation, npwr, npwr)),
           d_given({ constellation, npwr })
     {
     }
