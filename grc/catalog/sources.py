@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .common.block import Block, stock
+from .common.block import Benchmark, Block, Form, stock
 from .common.checks import Case, Refusal
 from .common.companion import (
     ITEM_SIZE,
@@ -34,6 +34,10 @@ WAVES = {
 }
 NOISES = "Uniform", "Gaussian", "Laplacian", "Impulse"
 AMPLITUDE = Parameter("amp", "Amplitude", "real", 1)
+SEED = Parameter("seed", "Seed", "int", 0)
+GENERATORS = "Waveform Generators"
+NO_COMPLEX_LAPLACIAN = Refusal("type", lambda make: make(stock("analog").GR_LAPLACIAN, 1), "c")
+GAUSSIAN_BENCHMARK = Benchmark("c", "analog.GR_GAUSSIAN, 1", "Gaussian")
 
 
 def wave(name: str) -> Any:
@@ -64,6 +68,30 @@ def vector_cases(letter: str) -> Iterator[Case]:
     for repeat, vlen in (False, 1), (True, 3):
         data = random_values(letter, 111).tolist()
         yield Case({"data": data, "repeat": repeat, "vlen": vlen}, splits_multiples=True)
+
+
+def noise_companion(label: str, last_parameters: list[Parameter]) -> Companion:
+    kinds = {f"analog.GR_{each.upper()}": each for each in NOISES}
+    parameters = [
+        choice("noise_type", "Noise Type", "analog.GR_GAUSSIAN", kinds),
+        AMPLITUDE,
+        *last_parameters,
+    ]
+    return Companion(
+        label,
+        GENERATORS,
+        parameters,
+        ", ".join(f"${{{each.id}}}" for each in parameters),
+        ["set_type(${noise_type})", "set_amplitude(${amp})"],
+        imports="from gnuradio import analog",
+    )
+
+
+def bounds(least: str, beyond: str) -> list[Parameter]:
+    return [
+        Parameter(least, "Minimum", "int", 0),
+        Parameter(beyond, "Maximum", "int", 2).checking(f"{beyond} > {least}"),
+    ]
 
 
 BLOCKS = [
@@ -104,7 +132,7 @@ BLOCKS = [
         differences="The phase has 64 bits, and does not drift. Integers saturate.",
         companion=Companion(
             "Signal Source",
-            "Waveform Generators",
+            GENERATORS,
             [
                 SAMPLE_RATE,
                 choice(
@@ -138,6 +166,9 @@ BLOCKS = [
             Refusal("waveform", lambda make: make(1, stock("analog").gr_waveform_t(7), 1, 1)),
             Refusal("phase", lambda make: make(1, wave("SIN"), 1, 1).set_phase(np.nan)),
         ],
+        benchmarks=[
+            Benchmark(each, "0, analog.GR_CONST_WAVE, 0, 0, 1", "a constant") for each in "cb"
+        ],
     ),
     Block(
         name="noise_source_{}",
@@ -152,26 +183,101 @@ BLOCKS = [
         differences="Other samples of the same distribution: value *n* is Philox4x32-10 of the "
         "seed and *n*, whatever the call sizes. A type that complex noise lacks is refused at "
         "once.",
-        companion=Companion(
-            "Noise Source",
-            "Waveform Generators",
-            [
-                choice(
-                    "noise_type",
-                    "Noise Type",
-                    "analog.GR_GAUSSIAN",
-                    {f"analog.GR_{label.upper()}": label for label in NOISES},
-                ),
-                AMPLITUDE,
-                Parameter("seed", "Seed", "int", 0),
-            ],
-            "${noise_type}, ${amp}, ${seed}",
-            ["set_type(${noise_type})", "set_amplitude(${amp})"],
-            imports="from gnuradio import analog",
+        companion=noise_companion("Noise Source", [SEED]),
+        cases=None,
+        example=lambda: [stock("analog").GR_UNIFORM, 1],
+        refusals=[NO_COMPLEX_LAPLACIAN],
+        benchmarks=[GAUSSIAN_BENCHMARK],
+    ),
+    Block(
+        name="fastnoise_source_{}",
+        types="c f i s",
+        ports=">{0}",
+        signature="type, ampl, seed=0, samples=16384",
+        methods=[
+            *("type()", "set_type(type)", "amplitude()", "set_amplitude(amplitude)"),
+            *("sample()", "sample_unbiased()", "samples()"),
+        ],
+        doc="The stream of noise_source, which is as quick.",
+        twin="analog",
+        differences="Each value is new, so the tails are whole. The pool serves only `sample()`, "
+        "`sample_unbiased()` and `samples()`. A complex `sample_unbiased()` keeps its imaginary "
+        "part.",
+        companion=noise_companion(
+            "Fast Noise Source",
+            [SEED.checking("seed >= 0"), count("samples", "Variate Pool Size", 8192)],
         ),
         cases=None,
         example=lambda: [stock("analog").GR_UNIFORM, 1],
-        refusals=[Refusal("type", lambda make: make(stock("analog").GR_LAPLACIAN, 1), "c")],
+        refusals=[
+            NO_COMPLEX_LAPLACIAN,
+            Refusal("samples", lambda make: make(stock("analog").GR_UNIFORM, 1, 0, 0)),
+        ],
+        benchmarks=[GAUSSIAN_BENCHMARK],
+    ),
+    Block(
+        name="random_uniform_source_{}",
+        types="i s b",
+        ports=">{0}",
+        signature="minimum, maximum, seed",
+        doc="Random integers from the minimum up to the maximum, which is left out.\n\n"
+        "A seed gives the same stream on every run; 0 gives a new one each time.",
+        twin="analog",
+        differences="Other samples of the same distribution, whatever the call sizes.",
+        companion=Companion(
+            "Random Uniform Source",
+            GENERATORS,
+            [*bounds("minimum", "maximum"), SEED],
+            "${minimum}, ${maximum}, ${seed}",
+        ),
+        cases=None,
+        example=lambda: [0, 2, 1],
+        refusals=[Refusal("maximum", lambda make: make(3, 3, 1))],
+        benchmarks=[
+            Benchmark("b", "0, 2, 1"),
+            Benchmark("b", "0, 3, 1"),
+            Benchmark("i", "0, 1000, 1"),
+        ],
+    ),
+    Block(
+        name="random_source_{}",
+        types="i s b",
+        ports=">{0}",
+        form=Form.PRESET,
+        doc="A vector_source of random integers, which NumPy draws once.\n\n"
+        "They are from the minimum up to the maximum, which is left out.",
+        twin="analog",
+        companion=Companion(
+            "Random Source",
+            GENERATORS,
+            [
+                *bounds("min", "max"),
+                Parameter("num_samps", "Num Samples", "int", 1000).checking("num_samps >= 0"),
+                yes_or_no("repeat", "Repeat", True),
+            ],
+            "numpy.random.randint(${min}, ${max}, ${num_samps}).tolist(), ${repeat}",
+            imports="import numpy",
+            constructor="vector_source_${type.fcn}",
+        ),
+        cases=None,
+    ),
+    Block(
+        name="const_source_{}",
+        types="c f i s b",
+        ports=">{0}",
+        form=Form.PRESET,
+        doc="A sig_source of one constant.",
+        twin="analog",
+        companion=Companion(
+            "Constant Source",
+            GENERATORS,
+            [Parameter("const", "Constant", "${ type.const_type }", 0)],
+            "0, analog.GR_CONST_WAVE, 0, 0, ${const}",
+            ["set_offset(${const})"],
+            imports="from gnuradio import analog",
+            constructor="sig_source_${type.fcn}",
+        ),
+        cases=None,
     ),
     Block(
         name="vector_source_{}",

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include <gnuradio/cuda/noise_source.h>
 #include <gnuradio/cuda/null_source.h>
 #include <gnuradio/cuda/vector_source.h>
 
@@ -8,12 +7,10 @@
 #include "blocks/common/values.h"
 #include "blocks/common/whole_calls.h"
 #include "buffer/ports.h"
-#include "dsp/sources/noise.h"
 #include "dsp/streams/rearrange.h"
 #include "runtime/device_table.h"
 
 #include <atomic>
-#include <random>
 
 namespace gr::cuda {
 namespace {
@@ -28,67 +25,6 @@ public:
 
     // A ring starts as zeros, and no other block writes to this one's.
     int process(const work_call& call) override { return call.room; }
-};
-
-uint64_t seed_or_random(long seed)
-{
-    if (seed != 0) {
-        return seed;
-    }
-    std::random_device entropy;
-    return std::uniform_int_distribution<uint64_t>()(entropy);
-}
-
-// analog::noise_type_t and dsp::distribution are in the same order.
-template <class T>
-class noise_source_impl final : public fixed_rate_block<noise_source<T>>
-{
-    static constexpr bool is_complex = std::is_same_v<T, gr_complex>;
-
-public:
-    noise_source_impl(analog::noise_type_t type, float ampl, long seed)
-        : fixed_rate_block<noise_source<T>>(
-              typed_name<T>("cuda_noise_source_"), no_ports(), one_port(sizeof(T))),
-          d_noise({ {}, {}, seed_or_random(seed) })
-    {
-        set_type(type);
-        set_amplitude(ampl);
-    }
-
-    void set_type(analog::noise_type_t type) override
-    {
-        require(type >= analog::GR_UNIFORM &&
-                    type <= (is_complex ? analog::GR_GAUSSIAN : analog::GR_IMPULSE),
-                "type must be GR_UNIFORM or GR_GAUSSIAN, or for real noise "
-                "GR_LAPLACIAN or GR_IMPULSE");
-        d_noise.set(&dsp::noise::shape,
-                    static_cast<dsp::distribution>(type - analog::GR_UNIFORM));
-    }
-
-    void set_amplitude(float ampl) override
-    {
-        d_noise.set(&dsp::noise::scale, is_complex ? ampl / std::sqrt(2.0F) : ampl);
-    }
-
-    analog::noise_type_t type() const override
-    {
-        return static_cast<analog::noise_type_t>(analog::GR_UNIFORM +
-                                                 static_cast<int>(d_noise.get().shape));
-    }
-
-    float amplitude() const override { return d_noise.get().scale; }
-
-    int process(const work_call& call) override
-    {
-        dsp::generate(
-            d_noise.get(), d_next, call.out<on_device_t<T>>(), call.room, call.stream);
-        d_next += call.room;
-        return call.room;
-    }
-
-private:
-    guarded<dsp::noise> d_noise;
-    uint64_t d_next = 0; // not nitems_written(), which a restart would repeat
 };
 
 template <class T>
@@ -190,13 +126,6 @@ null_source::sptr null_source::make(size_t sizeof_stream_item)
 }
 
 template <class T>
-typename noise_source<T>::sptr
-noise_source<T>::make(analog::noise_type_t type, float ampl, long seed)
-{
-    return gnuradio::make_block_sptr<noise_source_impl<T>>(type, ampl, seed);
-}
-
-template <class T>
 typename vector_source<T>::sptr vector_source<T>::make(const std::vector<T>& data,
                                                        bool repeat,
                                                        unsigned vlen,
@@ -205,10 +134,6 @@ typename vector_source<T>::sptr vector_source<T>::make(const std::vector<T>& dat
     return gnuradio::make_block_sptr<vector_source_impl<T>>(data, repeat, vlen, tags);
 }
 
-template class noise_source<int16_t>;
-template class noise_source<int32_t>;
-template class noise_source<float>;
-template class noise_source<gr_complex>;
 template class vector_source<uint8_t>;
 template class vector_source<int16_t>;
 template class vector_source<int32_t>;

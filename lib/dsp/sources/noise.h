@@ -25,4 +25,8 @@ template <class T>
 void generate(
     const noise& source, uint64_t first, T* out, size_t count, cudaStream_t stream);
 
+//! One sample, made on the host.
+template <class T>
+T noise_sample(const noise& source, uint64_t number);
+
 } // namespace gr::cuda::dsp

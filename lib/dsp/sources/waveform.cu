@@ -2,7 +2,9 @@
 #include "dsp/sources/waveform.h"
 
 #include "dsp/common/compensated.h"
-#include "dsp/common/launch.cuh"
+#include "dsp/sources/value_groups.cuh"
+
+#include <algorithm>
 
 namespace gr::cuda::dsp {
 namespace {
@@ -63,6 +65,16 @@ struct write_sample {
     }
 };
 
+template <class T>
+struct same_group {
+    value_group<T> group;
+
+    __host__ __device__ value_group<T> operator()(uint64_t /*number*/) const
+    {
+        return group;
+    }
+};
+
 } // namespace
 
 template <class T>
@@ -72,7 +84,18 @@ void waveform<T>::generate(T* out, unsigned count, cudaStream_t stream) const
     if constexpr (std::is_integral_v<T>) {
         writer.whole_offset = compensated_of(offset);
     }
-    for_each_index<4>(writer, count, stream);
+    if (shape != wave_shape::constant) {
+        for_each_index<4>(writer, count, stream);
+        return;
+    }
+    T level{};
+    writer.out = &level;
+    writer(0);
+    same_group<T> constant{};
+    std::fill_n(constant.group.values, constant.group.size, level);
+    // Numbered by their address, the groups are aligned.
+    write_groups(
+        constant, reinterpret_cast<uintptr_t>(out) / sizeof(T), out, count, stream);
 }
 
 template struct waveform<int8_t>;
