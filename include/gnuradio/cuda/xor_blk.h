@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <gnuradio/cuda/block.h>
+
+namespace gr::cuda {
+
+//! out = in0 ^ in1 ^ ...
+template <class T>
+class CUDA_API xor_blk : public sync_block
+{
+public:
+    using sptr = std::shared_ptr<xor_blk>;
+
+    static sptr make(size_t vlen = 1);
+
+protected:
+    using device_block::device_block;
+};
+
+using xor_bb = xor_blk<std::uint8_t>;
+using xor_ss = xor_blk<std::int16_t>;
+using xor_ii = xor_blk<std::int32_t>;
+
+} // namespace gr::cuda
