@@ -23,7 +23,7 @@ def files() -> dict[str, str]:
             for pattern in filter(None, (block.name, block.alias)):
                 for name in map(pattern.format, block.suffixes):
                     python[f"{block.twin}.{name}"] = f"cuda.{name}"
-        if block.companion:
+        if block.companion and block.companion.twin_id is not None:
             stem = id_of(block, block.companion)
             companion[block.companion.twin_id or twin_id(block.twin, stem)] = f"cuda_{stem}"
     twins = {"python": python, "companion": companion}

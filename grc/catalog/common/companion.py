@@ -43,7 +43,7 @@ class Companion:
     flags: Sequence[str] = ()  # besides "python"
     doc: str = ""  # if the block's does not suit
     id: str = ""  # without "cuda_", if it is not the block's name with x for the suffix
-    twin_id: str = ""  # if it is not the twin's module and our id
+    twin_id: str | None = ""  # if not the twin's module and our id. None if the twin has no file
     constructor: str = ""  # if it is not the block's name with the chosen suffix
 
 

@@ -39,6 +39,8 @@ def keys_of(companion):
 def add(design, key, **values):
     block = design.new_block(key)
     block.params["id"].set_value(f"block_{len(design.blocks)}")
+    if "tagname" in block.params:  # the null sources make no packets
+        block.params["tagname"].set_value("")
     for name, value in values.items():
         block.params[name].set_value(str(value))
     return block
