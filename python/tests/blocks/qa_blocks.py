@@ -45,7 +45,9 @@ def check(case, items, most_call=0, pieces=None, is_long=False, multiple=0, tag_
     A long run has a stretch of silence, and leaves out the tags and a second judge.
     """
     block = getattr(cuda, case.name)(**case.arguments)
-    if most_call:
+    if isinstance(block, gr.hier_block2):  # it has no limit or multiple of its own
+        pieces, multiple = pieces or (most_call and [math.ceil(case.stride)]), 0
+    elif most_call:
         block.set_max_noutput_items(most_call * case.multiple)
     if multiple:
         block.set_output_multiple(multiple)
@@ -76,7 +78,7 @@ def check(case, items, most_call=0, pieces=None, is_long=False, multiple=0, tag_
             end = min(len(output.values), len(twin.values)) if case.twin_ends_elsewhere else None
             values = twin.values[:end] if case.twin_ends_elsewhere else due(output, twin.values)
             tolerance = case.twin_tolerance or case.tolerance
-            assert_close(output.values[:end], values, tolerance, case.period)
+            assert_close(*map(case.compared, (output.values[:end], values)), tolerance, case.period)
             if case.tags is True:
                 twins_tags = tags_before(output.items, twin) if multiple else twin.tags
                 assert tags_before(twin.items, output) == twins_tags
