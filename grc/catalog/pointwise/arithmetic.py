@@ -23,7 +23,9 @@ from ..common.companion import (
     VLEN,
     Companion,
     Parameter,
+    count,
     message,
+    port,
     yes_or_no,
 )
 from ..common.values import Array, random_values
@@ -242,6 +244,30 @@ BLOCKS = [
         ),
         cases=logarithm_cases,
         benchmarks=[Benchmark("", "10")],
+    ),
+    Block(
+        name="exponentiate_const_cci",
+        ports="c>c",
+        signature="exponent, vlen=1",
+        methods=["set_exponent(exponent)"],
+        doc="out = in ** exponent, on each pair of ports. An exponent below 1 counts as 1.",
+        companion=Companion(
+            "Exponentiate Const Int",
+            MATH,
+            [count("num_ports", "Num Ports", 1, "part"), VLEN, count("exponent", "Exponent", 1)],
+            "${exponent}, ${vlen}",
+            ["set_exponent(int(${exponent}))"],
+            inputs=[port("complex", multiplicity="${ num_ports }")],
+            outputs=[port("complex", multiplicity="${ num_ports }")],
+        ),
+        cases=lambda _: [
+            Case({"exponent": 0}),
+            Case({"exponent": 4, "vlen": 3}, 1e-6),
+            Case({"exponent": 11}, 2e-6, ports="cc>cc"),
+        ],
+        setters=[Setter([2], "set_exponent", [3], [3])],
+        refusals=[Refusal("vlen", lambda make: make(2, 0))],
+        benchmarks=[Benchmark("", "4")],
     ),
     Block(
         name="rotator_cc",

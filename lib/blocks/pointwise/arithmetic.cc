@@ -5,6 +5,7 @@
 #include <gnuradio/cuda/add_const_v.h>
 #include <gnuradio/cuda/conjugate_cc.h>
 #include <gnuradio/cuda/divide.h>
+#include <gnuradio/cuda/exponentiate_const_cci.h>
 #include <gnuradio/cuda/multiply.h>
 #include <gnuradio/cuda/multiply_conjugate_cc.h>
 #include <gnuradio/cuda/multiply_const.h>
@@ -104,7 +105,53 @@ public:
     void set_mute(bool mute) override { this->d_op.set(&Op::is_shut, mute); }
 };
 
+class exponentiate_impl final : public fixed_rate_block<exponentiate_const_cci>
+{
+public:
+    exponentiate_impl(int exponent, int size)
+        : fixed_rate_block("cuda_exponentiate_const_cci",
+                           ports(1, any_number, size),
+                           ports(1, any_number, size)),
+          d_size(size),
+          d_exponent(exponent)
+    {
+    }
+
+    void set_exponent(int exponent) override { d_exponent = exponent; }
+    bool check_topology(int ninputs, int noutputs) override
+    {
+        return ninputs == noutputs;
+    }
+
+    int process(const work_call& call) override
+    {
+        const int count = whole_call(*this, call.room, d_size);
+        const dsp::whole_power op{ static_cast<unsigned>(
+            std::max(d_exponent.load(), 1)) };
+        cudaStream_t stream =
+            call.overlapping_stream(2 * call.inputs.size() * count * d_size);
+        for (size_t port = 0; port < call.inputs.size(); ++port) {
+            dsp::transform(op,
+                           call.in<float2>(port),
+                           call.out<float2>(port),
+                           count * d_size / sizeof(float2),
+                           stream);
+        }
+        return count;
+    }
+
+private:
+    const size_t d_size;
+    std::atomic<int> d_exponent;
+};
+
 } // namespace
+
+exponentiate_const_cci::sptr exponentiate_const_cci::make(int exponent, size_t vlen)
+{
+    return gnuradio::make_block_sptr<exponentiate_impl>(
+        exponent, item_size("vlen", vlen, sizeof(gr_complex)));
+}
 
 template <class T>
 typename add_blk<T>::sptr add_blk<T>::make(size_t vlen)

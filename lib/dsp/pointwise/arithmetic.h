@@ -105,6 +105,26 @@ struct scaled_log10 {
     }
 };
 
+struct whole_power {
+    using input = float2;
+    using output = float2;
+    unsigned exponent; //!< at least 1
+
+    __host__ __device__ output operator()(input z) const
+    {
+        unsigned bits = exponent;
+        for (; bits % 2 == 0; bits /= 2) {
+            z = times(z, z);
+        }
+        float2 power = z;
+        while ((bits /= 2) != 0) {
+            z = times(z, z);
+            power = bits % 2 == 1 ? times(power, z) : power;
+        }
+        return power;
+    }
+};
+
 struct rotation {
     using input = float2;
     using output = float2;
@@ -177,6 +197,7 @@ template struct pointwise<gate<float2>>;
 template struct pointwise<conjugation>;
 template struct pointwise<conjugate_product>;
 template struct pointwise<scaled_log10>;
+template struct pointwise<whole_power>;
 template struct pointwise<rotation>;
 template struct pointwise<phase_step>;
 #endif
