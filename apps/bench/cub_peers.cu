@@ -2,7 +2,8 @@
 // Our scans and reductions, each beside CUB's with the same arithmetic.
 #include "row.h"
 
-#include "dsp/filters/one_pole.h"
+#include "dsp/common/compensated.h"
+#include "dsp/filters/iir.h"
 #include "dsp/sources/noise.h"
 #include "dsp/statistics/moving_sum.h"
 #include "dsp/statistics/reductions.h"
@@ -127,13 +128,11 @@ auto cub_scan(const contest& on, Terms terms)
 
 row one_pole_row(contest& on)
 {
-    dsp::one_pole filter(1);
+    const auto filter = dsp::parallel_iir::make(dsp::smoothing(0.01), 1);
     const stretch_of_sample step{ dsp::compensated_of(0.99), dsp::compensated_of(0.01) };
     return on.between(
         "one-pole filter",
-        [&] {
-            filter.run({ 0.99, 0.01, 0 }, on.in, on.out, values, on.queue);
-        },
+        [&] { filter->run(on.in, on.out, values, on.queue); },
         cub_scan(on, thrust::make_transform_iterator(on.in, step)));
 }
 
@@ -143,7 +142,7 @@ row moving_sum_row(contest& on)
     return on.between(
         "moving sum of 100",
         [&] {
-            sum.run({ on.in, values, 1 - window }, on.out, values, on.queue);
+            sum.run({ on.in, values, 1 - window }, on.out, values, nullptr, on.queue);
         },
         cub_scan(on,
                  thrust::make_transform_iterator(thrust::make_counting_iterator(0),

@@ -11,6 +11,7 @@ from catalog.common.block import Block
 from catalog.common.companion import PORT_TYPES, Companion, Parameter, Port, port
 
 VALUE_TYPES = {"c": "complex", "f": "real", "i": "int", "s": "int", "b": "int"}
+VALUE_TYPES |= {"d": "real", "z": "complex"}  # taps in doubles
 
 
 def id_of(block: Block, companion: Companion) -> str:

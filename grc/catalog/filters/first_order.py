@@ -16,8 +16,9 @@ ONE_AND_MANY: list[dict[str, int]] = [{}, {"channels": 40}]
 PRECISION = "The state is a pair of floats, of about 47 bits. A subnormal output is 0."
 
 
-def smoothing_cases(_: str) -> Iterator[Case]:
-    for alpha, vlen in (0.1, 1), (1e-5, 1), (1, 1), (0.01, 3), (0.01, 100):
+def smoothing_cases(suffix: str) -> Iterator[Case]:
+    real_only = [(1e-5, 1), (1, 1), (0.01, 100)] * (suffix == "ff")
+    for alpha, vlen in (0.1, 1), (0.01, 3), *real_only:
         exact = partial(formulas.one_pole, pole=1 - alpha, taps=[alpha], channels=vlen)
         yield Case({"alpha": alpha, "vlen": vlen}, 2e-7, exact, twin_tolerance=1e-5)
 
@@ -43,10 +44,9 @@ def demodulator_cases(_: str) -> Iterator[Case]:
 BLOCKS = [
     Block(
         name="single_pole_iir_filter_{}",
-        types="ff",
-        header="single_pole_iir_filter_ff",
+        types="ff cc",
         signature="alpha, vlen=1",
-        methods=["set_taps(alpha)"],
+        waiting_methods=["set_taps(alpha)"],
         doc="out[n] = (1 - alpha) * out[n - 1] + alpha * in[n], at each index of the vector.",
         twin="filter",
         differences=PRECISION,
@@ -59,7 +59,7 @@ BLOCKS = [
         ),
         cases=smoothing_cases,
         refusals=[Refusal("alpha", lambda make: make(1.5))],
-        benchmarks=[Benchmark("ff", "0.01")],
+        benchmarks=[Benchmark("ff", "0.01"), Benchmark("cc", "0.01")],
     ),
     Block(
         name="fm_deemph",

@@ -101,9 +101,8 @@ BLOCKS = [
             "set_length_and_scale(length, scale)",
         ],
         doc="The sum of the newest items, times the scale.",
-        differences="It sums in pairs of floats, to about 47 bits, so a step down by 100 dB in "
-        "power leaves an error near 10⁻⁴. That, a NaN or an overflow spoils the average until the "
-        "end of its stretch of about 2048 items, or `length` if that is more.",
+        differences="Each window is summed afresh, so no error builds up, silence gives exactly 0, "
+        "and a NaN spoils only the windows that hold it.",
         companion=Companion(
             "Moving Average",
             "Level Controllers",
@@ -123,7 +122,11 @@ BLOCKS = [
             Setter([9, 1], "set_length_and_scale", [2, 3], [2, 3], "ii"),
         ],
         refusals=[Refusal("length", lambda make: make(0, 1))],
-        benchmarks=[Benchmark("ff", "100, 0.01"), Benchmark("cc", "100, 0.01")],
+        benchmarks=[
+            Benchmark("ff", "100, 0.01"),
+            Benchmark("cc", "1000, 0.001"),
+            Benchmark("cc", "10000, 0.0001"),
+        ],
     ),
     Block(
         name="max_{}",

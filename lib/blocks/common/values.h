@@ -59,11 +59,13 @@ inline int limit_to_32_bit_indices(int64_t items, size_t size)
 }
 
 template <class T>
-constexpr char type_letter = std::is_same_v<T, gr_complex> ? 'c'
-                             : std::is_same_v<T, float>    ? 'f'
-                             : sizeof(T) == 4              ? 'i'
-                             : sizeof(T) == 2              ? 's'
-                                                           : 'b';
+constexpr char type_letter = std::is_same_v<T, gr_complex>    ? 'c'
+                             : std::is_same_v<T, float>       ? 'f'
+                             : std::is_same_v<T, gr_complexd> ? 'z'
+                             : std::is_same_v<T, double>      ? 'd'
+                             : sizeof(T) == 4                 ? 'i'
+                             : sizeof(T) == 2                 ? 's'
+                                                              : 'b';
 
 //! typed_name<float, float>("add_") is "add_ff".
 template <class... Types>

@@ -102,7 +102,7 @@ protected:
         return most;
     }
 
-    guarded<Op> d_op;
+    mutable guarded<Op> d_op; //!< a getter may have to wait under its lock
 
 private:
     size_t d_vlen = 1;

@@ -101,10 +101,17 @@ private:
         if (count == 0) {
             return 0;
         }
+        const size_t scratch = now.scratch_values(count);
+        if (scratch > d_scratch_values) {
+            this->synchronize_stream();
+            d_scratch.emplace(scratch);
+            d_scratch_values = scratch;
+        }
         now.run(d_cursor.input<on_device_t<T>>(call.inputs[0], count, now.length - 1),
                 call.out<on_device_t<T>>(),
                 count,
-                call.stream);
+                d_scratch ? d_scratch->data() : nullptr,
+                scratch > 0 ? call.stream : call.overlapping_stream(2 * d_size * count));
         d_cursor.advance(count, now.length - 1);
         return count;
     }
@@ -112,6 +119,8 @@ private:
     const size_t d_size;
     guarded<sum> d_sum;
     filter_cursor d_cursor;
+    std::optional<device_array<on_device_t<T>>> d_scratch;
+    size_t d_scratch_values = 0;
 };
 
 unsigned searched_length(size_t vlen)

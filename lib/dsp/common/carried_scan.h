@@ -16,10 +16,14 @@ public:
     template <class Recurrence>
     void run(const Recurrence& recurrence, unsigned steps, cudaStream_t stream);
 
+    //! On the device: each channel's state, once the calls so far have run.
+    State* states() const { return d_state.newest(); }
+
 private:
     unsigned d_channels;
-    unsigned d_most_runs;
-    device_array<State> d_run_ends;
+    unsigned d_most_tiles;
+    device_array<State> d_summaries; //!< of each tile and channel
+    device_array<State> d_ends;      //!< the state after each
     channel_state<State> d_state;
 };
 

@@ -31,6 +31,9 @@ public:
         return { d_spare.data(), d_newest.data() };
     }
 
+    //! What the last call leaves.
+    State* newest() const { return d_newest.data(); }
+
 private:
     device_array<State> d_newest;
     device_array<State> d_spare;

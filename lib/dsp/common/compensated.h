@@ -23,15 +23,26 @@ inline compensated compensated_of(double value)
     return { high, static_cast<float>(value - high) };
 }
 
+//! What \p sum, the float nearest to \p a + \p b, lacks of it (Knuth).
+__host__ __device__ inline float rounding_error(float a, float b, float sum)
+{
+    const float share_of_b = sum - a;
+    return (a - (sum - share_of_b)) + (b - share_of_b);
+}
+
+//! \p sum + \p lost, which is of the order of its terms' rounding errors.
+__host__ __device__ inline compensated rounded_parts(float sum, float lost)
+{
+    // What an infinity has lost is NaN, which must not replace it.
+    const float high = sum + (fabsf(sum) < INFINITY ? lost : 0);
+    return { high, lost - (high - sum) };
+}
+
 //! \p a + \p b + \p small, where \p small is of the order of their rounding errors.
 __host__ __device__ inline compensated sum_of_parts(float a, float b, float small)
 {
     const float sum = a + b;
-    const float share_of_b = sum - a;
-    const float lost = (a - (sum - share_of_b)) + (b - share_of_b) + small;
-    // What an infinity has lost is NaN, which must not replace it.
-    const float high = sum + (fabsf(sum) < INFINITY ? lost : 0);
-    return { high, lost - (high - sum) };
+    return rounded_parts(sum, rounding_error(a, b, sum) + small);
 }
 
 __host__ __device__ inline compensated plus(compensated a, compensated b)
@@ -63,13 +74,47 @@ __host__ __device__ inline compensated product_term(compensated a, float b)
     return { product, fused(a.low, b, fused(a.high, b, -product)) };
 }
 
+__host__ __device__ inline compensated product_term(compensated a, compensated b)
+{
+    const compensated term = product_term(a, b.high);
+    return { term.high, fused(a.high, b.low, term.low) };
+}
+
 //! sum + a * b
 __host__ __device__ inline compensated
 add_product(compensated sum, compensated a, compensated b)
 {
-    const compensated term = product_term(a, b.high);
-    return plus(sum, { term.high, fused(a.high, b.low, term.low) });
+    return plus(sum, product_term(a, b));
 }
+
+//! Of a few terms. It is quicker than plus(), as it rounds only at the end.
+class compensated_sum
+{
+public:
+    __host__ __device__ explicit compensated_sum(compensated first) : d_parts(first) {}
+
+    __host__ __device__ void add(float term)
+    {
+        const float sum = d_parts.high + term;
+        d_parts = { sum, d_parts.low + rounding_error(d_parts.high, term, sum) };
+    }
+
+    __host__ __device__ void add(compensated term)
+    {
+        d_parts.low += term.low;
+        add(term.high);
+    }
+
+    //! Their sum is the total, but the high part may be some steps from it.
+    __host__ __device__ compensated parts() const { return d_parts; }
+    __host__ __device__ compensated total() const
+    {
+        return rounded_parts(d_parts.high, d_parts.low);
+    }
+
+private:
+    compensated d_parts;
+};
 
 __host__ __device__ inline compensated times(compensated a, compensated b)
 {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "dsp/common/compensated.h"
-#include "dsp/filters/one_pole.h"
+#include "dsp/filters/iir.h"
 #include "dsp/statistics/reductions.h"
 #include "runtime/device_table.h"
 #include "runtime/stream.h"
@@ -116,14 +116,10 @@ TEST(long_sums, a_slow_pole_remembers_millions_of_samples)
     stream queue;
     for (const auto& [alpha, channels] :
          { std::pair{ 1e-5, 1U }, { 1e-9, 1U }, { 1e-6, 3U } }) {
-        dsp::one_pole filter(channels);
+        const auto filter = dsp::parallel_iir::make(dsp::smoothing(alpha), channels);
         std::vector<double> state(channels);
         for (int round = 0; round < 2; ++round) {
-            filter.run({ 1 - alpha, alpha, 0 },
-                       in.data(),
-                       out.data(),
-                       call / channels,
-                       queue.get());
+            filter->run(in.data(), out.data(), call / channels, queue.get());
             const std::vector<float> output = fetched(out, call, queue);
             for (size_t index = 0; index < call; ++index) {
                 double& now = state[index % channels];
