@@ -8,9 +8,10 @@ from functools import partial
 import numpy as np
 
 from .common import formulas
-from .common.block import Block, Form
+from .common.block import Benchmark, Block, Form
 from .common.checks import Case, Refusal, Setter
-from .common.companion import Companion, Parameter, count, port, yes_or_no
+from .common.companion import SAMPLE_RATE, Companion, Parameter, count, port, yes_or_no
+from .common.values import Array
 
 FFT_SIZE = count("fft_size", "FFT Size", 1024)
 WINDOW = Parameter("window", "Window", "real_vector", "window.blackmanharris(1024)").checking(
@@ -25,6 +26,10 @@ DIRECTION = Parameter(
     options=["True", "False"],
     option_labels=["Forward", "Reverse"],
 )
+
+
+def power_of(decibels: Array) -> Array:
+    return 10 ** (formulas.wide(decibels) / 10)
 
 
 def fft_case(letter: str, size: int, forward: bool, windowed: bool, shift: bool) -> Case:
@@ -73,7 +78,7 @@ def power_spectrum_case(size: int, overlap: int, averages: int) -> Case:
         tags=lambda item: item // stride,
         stride=stride,
         splits_multiples=True,
-        compared=lambda db: 10 ** (formulas.wide(db) / 10),
+        compared=power_of,
     )
 
 
@@ -81,6 +86,16 @@ def power_spectrum_cases(_: str) -> list[Case]:
     layouts = [(size, 0, 3) for size in (256, 512, 1024, 2048, 4096, 8192)]
     layouts += [(1, 0, 2), (15, 4, 1), (100, 50, 300), (256, 224, 700), (1024, 512, 1)]
     return [power_spectrum_case(*layout) for layout in layouts]
+
+
+def log_power_cases(_: str) -> Iterator[Case]:
+    pace = {"sample_rate": 3200, "fft_size": 16, "ref_scale": 2, "frame_rate": 100}
+    yield Case(
+        {**pace, "avg_alpha": 0.25, "average": True},
+        1e-5,
+        stride=32,
+        compared=power_of,
+    )
 
 
 BLOCKS = [
@@ -150,5 +165,42 @@ BLOCKS = [
             Refusal("overlap", lambda make: make(8, overlap=8)),
             Refusal("averages", lambda make: make(8, averages=0)),
         ],
+    ),
+    Block(
+        name="logpwrfft_{}",
+        types="c f",
+        ports="{0}>f",
+        form=Form.HIERARCHY,
+        signature="sample_rate, fft_size, ref_scale, frame_rate, avg_alpha, average, win=None, "
+        "shift=False",
+        doc="Spectra in dB, of about frame_rate frames a second. The others are dropped.",
+        twin="fft.logpwrfft",
+        companion=Companion(
+            "Log Power FFT",
+            "Fourier Analysis",
+            [
+                replace(SAMPLE_RATE, id="sample_rate"),
+                FFT_SIZE,
+                Parameter("ref_scale", "Reference Scale", "real", 2, check="ref_scale > 0"),
+                Parameter("frame_rate", "Frame Rate", "real", 30, check="frame_rate != 0"),
+                Parameter("average", "Average", "bool", False),
+                Parameter("avg_alpha", "Average Alpha", "real", 1.0, check="0 <= avg_alpha <= 1"),
+                Parameter("shift", "FFT Shift", "bool", False),
+            ],
+            "${sample_rate}, ${fft_size}, ${ref_scale}, ${frame_rate}, ${avg_alpha}, bool(${average}), "
+            "shift=bool(${shift})",
+            [
+                "set_sample_rate(${sample_rate})",
+                "set_avg_alpha(${avg_alpha})",
+                "set_average(bool(${average}))",
+            ],
+            outputs=[port("float", vlen="${ fft_size }")],
+        ),
+        cases=log_power_cases,
+        refusals=[
+            Refusal("ref_scale", lambda make: make(1e3, 16, 0, 30, 1, False)),
+            Refusal("frame_rate", lambda make: make(1e3, 16, 2, 0, 1, False)),
+        ],
+        benchmarks=[Benchmark("c", "1e6, 1024, 2, 1e6, 0.1, True", "1024, every frame")],
     ),
 ]

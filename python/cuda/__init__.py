@@ -8,6 +8,7 @@ from ._channels import *  # noqa: F403
 from ._filters import *  # noqa: F403
 from ._modulators import *  # noqa: F403
 from ._python_block import basic_block, decim_block, interp_block, sync_block  # noqa: F401
+from ._spectra import *  # noqa: F403
 from .cuda_python import *  # noqa: F403
 
 _DISPLAYS = ("constellation_sink_c", "pi_sink", "spectrum_sink_c")
