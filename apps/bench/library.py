@@ -24,9 +24,9 @@ PATTERN_BYTES = 1 << 20
 def noise(letter: str, values_below: int) -> bytes:
     random, size = np.random.default_rng(0), VALUE_BYTES[letter]
     if letter in "fc":
-        return random.uniform(-1, 1, PATTERN_BYTES // 4).astype(np.float32).tobytes()
+        return bytes(random.uniform(-1, 1, PATTERN_BYTES // 4).astype(np.float32))
     values = random.integers(values_below or 256**size, size=PATTERN_BYTES // size)
-    return values.astype(f"u{size}").tobytes()
+    return bytes(values.astype(f"u{size}"))
 
 
 def rates(row: dict[str, Any], on_device: bool, seconds: float) -> tuple[float, float]:

@@ -187,8 +187,8 @@ BLOCKS = [
                 Parameter("avg_alpha", "Average Alpha", "real", 1.0, check="0 <= avg_alpha <= 1"),
                 Parameter("shift", "FFT Shift", "bool", False),
             ],
-            "${sample_rate}, ${fft_size}, ${ref_scale}, ${frame_rate}, ${avg_alpha}, bool(${average}), "
-            "shift=bool(${shift})",
+            "${sample_rate}, ${fft_size}, ${ref_scale}, ${frame_rate}, ${avg_alpha}, "
+            "bool(${average}), shift=bool(${shift})",
             [
                 "set_sample_rate(${sample_rate})",
                 "set_avg_alpha(${avg_alpha})",

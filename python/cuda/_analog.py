@@ -9,7 +9,7 @@ from typing import Any
 
 from gnuradio import analog
 
-from . import cuda_python as cuda  # type: ignore[attr-defined]
+from . import cuda_python as cuda
 from ._hierarchy import Chain, blaming, require, require_positive
 
 __all__ = ["am_demod_cf", "fm_preemph", "nbfm_rx", "nbfm_tx", "wfm_rcv", "wfm_tx"]

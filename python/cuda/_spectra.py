@@ -8,7 +8,7 @@ from typing import Any
 
 from gnuradio import gr
 
-from . import cuda_python as cuda  # type: ignore[attr-defined]
+from . import cuda_python as cuda
 from ._hierarchy import Chain, require, require_positive
 
 __all__ = ["logpwrfft_c", "logpwrfft_f"]

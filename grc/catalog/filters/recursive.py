@@ -81,8 +81,8 @@ BLOCKS = [
                 ),
                 CHANNELS,
             ],
-            "list(${fftaps}), list(${fbtaps}), ${oldstyle}, ${channels}",
-            ["set_taps(list(${fftaps}), list(${fbtaps}))"],
+            "${fftaps or []}, ${fbtaps or []}, ${oldstyle}, ${channels}",
+            ["set_taps(${fftaps or []}, ${fbtaps or []})"],
         ),
         cases=iir_cases,
         refusals=[
