@@ -30,7 +30,7 @@ def orders() -> tuple[Any, Any]:
 
 def logical(stem: str, doc: str, inputs: int = 2) -> Block:
     def cases(suffix: str) -> list[Case]:
-        wide = Case({"vlen": 3}, ports=f"{suffix[0] * (2 * inputs - 1)}>{suffix[0]}")
+        wide = Case({"vlen": 3}, ports=f"{suffix[0] * (9 * inputs - 8)}>{suffix[0]}")
         return [Case({"vlen": 1}) if suffix == "bb" else wide]
 
     label, category = stem.title(), "Boolean Operators"

@@ -5,7 +5,9 @@
 #include <gnuradio/cuda/or_blk.h>
 #include <gnuradio/cuda/xor_blk.h>
 
-#include "blocks/pointwise/pointwise_block.h"
+#include "blocks/common/fixed_rate_block.h"
+#include "blocks/common/guarded.h"
+#include "buffer/ports.h"
 #include "dsp/digital/bitwise.h"
 #include "runtime/device_table.h"
 
@@ -14,57 +16,96 @@
 namespace gr::cuda {
 namespace {
 
-template <class Interface, class T, class Op>
-auto make_bitwise(const std::string& stem, size_t vlen, int most_inputs = any_number)
+template <class Interface>
+class bitwise_impl final : public fixed_rate_block<Interface>
 {
-    return make_pointwise<Interface>(typed_name<T, T>(stem),
-                                     Op{},
-                                     item_size("vlen", vlen, sizeof(T)),
-                                     { 1, most_inputs });
+public:
+    bitwise_impl(const std::string& name, dsp::logic operation, int size)
+        : fixed_rate_block<Interface>(
+              "cuda_" + name,
+              ports(1, operation == dsp::logic::complement ? 1 : any_number, size),
+              one_port(size)),
+          d_operation(operation),
+          d_size(size)
+    {
+    }
+
+    int process(const work_call& call) override
+    {
+        const int items = whole_call(*this, call.room, d_size);
+        const size_t bytes = items * d_size;
+        dsp::combine_bits(d_operation,
+                          list_of(call.inputs),
+                          call.out<uint8_t>(),
+                          bytes,
+                          call.overlapping_stream(bytes * (call.inputs.size() + 1)));
+        return items;
+    }
+
+private:
+    const dsp::logic d_operation;
+    const size_t d_size;
+};
+
+template <class Interface, class T>
+auto make_bitwise(const std::string& stem, dsp::logic operation, size_t vlen)
+{
+    return gnuradio::make_block_sptr<bitwise_impl<Interface>>(
+        typed_name<T, T>(stem), operation, item_size("vlen", vlen, sizeof(T)));
 }
 
-class map_bb_impl final : public pointwise_block<map_bb, dsp::byte_lookup>
+class map_bb_impl final : public fixed_rate_block<map_bb>
 {
 public:
     explicit map_bb_impl(const std::vector<int>& map)
-        : pointwise_block("map_bb", {}, 1),
-          d_map(completed(map)),
-          d_table(device_table(d_map))
+        : fixed_rate_block("cuda_map_bb", one_port(1), one_port(1)),
+          d_table(table_of(map))
     {
-        d_op.set<const uint8_t*>(&dsp::byte_lookup::table, d_table.data());
     }
 
     void set_map(const std::vector<int>& map) override
     {
-        const std::lock_guard lock(d_map_mutex);
-        std::vector<uint8_t> whole = completed(map);
-        auto table = device_table(whole);
-        d_op.with([&](dsp::byte_lookup& lookup) {
+        byte_table wanted = table_of(map);
+        d_table.with([&](byte_table& now) {
             finish_overlapping_calls();
-            std::swap(d_table, table);
-            lookup.table = d_table.data();
+            std::swap(now, wanted);
         });
-        d_map = std::move(whole);
     }
 
     std::vector<int> map() const override
     {
-        const std::lock_guard lock(d_map_mutex);
-        return { d_map.begin(), d_map.end() };
+        const std::vector<uint8_t> values = d_table.get(&byte_table::values);
+        return { values.begin(), values.end() };
+    }
+
+    int process(const work_call& call) override
+    {
+        const int count = whole_call(*this, call.room, 1);
+        d_table.with([&](const byte_table& table) {
+            dsp::look_up_bytes(table.on_device.data(),
+                               call.in<uint8_t>(),
+                               call.out<uint8_t>(),
+                               count,
+                               call.overlapping_stream(size_t{ 2 } * count));
+        });
+        return count;
     }
 
 private:
-    static std::vector<uint8_t> completed(const std::vector<int>& map)
+    struct byte_table {
+        std::vector<uint8_t> values;
+        device_array<uint8_t> on_device;
+    };
+
+    static byte_table table_of(const std::vector<int>& map)
     {
-        std::vector<uint8_t> whole(dsp::byte_lookup::entries);
-        std::iota(whole.begin(), whole.end(), 0);
-        std::copy_n(map.begin(), std::min(map.size(), whole.size()), whole.begin());
-        return whole;
+        std::vector<uint8_t> values(UINT8_MAX + 1);
+        std::iota(values.begin(), values.end(), 0);
+        std::copy_n(map.begin(), std::min(map.size(), values.size()), values.begin());
+        return { values, device_table(values) };
     }
 
-    mutable std::mutex d_map_mutex;
-    std::vector<uint8_t> d_map;
-    device_array<uint8_t> d_table;
+    guarded<byte_table> d_table;
 };
 
 } // namespace
@@ -72,25 +113,25 @@ private:
 template <class T>
 typename not_blk<T>::sptr not_blk<T>::make(size_t vlen)
 {
-    return make_bitwise<not_blk, T, dsp::complement>("not_", vlen, 1);
+    return make_bitwise<not_blk, T>("not_", dsp::logic::complement, vlen);
 }
 
 template <class T>
 typename and_blk<T>::sptr and_blk<T>::make(size_t vlen)
 {
-    return make_bitwise<and_blk, T, dsp::bitwise<dsp::logic::conjunction>>("and_", vlen);
+    return make_bitwise<and_blk, T>("and_", dsp::logic::conjunction, vlen);
 }
 
 template <class T>
 typename or_blk<T>::sptr or_blk<T>::make(size_t vlen)
 {
-    return make_bitwise<or_blk, T, dsp::bitwise<dsp::logic::disjunction>>("or_", vlen);
+    return make_bitwise<or_blk, T>("or_", dsp::logic::disjunction, vlen);
 }
 
 template <class T>
 typename xor_blk<T>::sptr xor_blk<T>::make(size_t vlen)
 {
-    return make_bitwise<xor_blk, T, dsp::bitwise<dsp::logic::exclusion>>("xor_", vlen);
+    return make_bitwise<xor_blk, T>("xor_", dsp::logic::exclusion, vlen);
 }
 
 map_bb::sptr map_bb::make(const std::vector<int>& map)

@@ -1,49 +1,26 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "dsp/pointwise/pointwise.h"
+#include "dsp/common/indexing.h"
 
-// Functors on bytes. The logical ones serve wider integers too, as vectors of bytes.
+// These work on whole words of bytes. As pointwise functors, they would take a register
+// for each byte, and leave too few threads to keep the memory busy.
 namespace gr::cuda::dsp {
 
-enum class logic { conjunction, disjunction, exclusion };
+enum class logic { complement, conjunction, disjunction, exclusion };
 
-template <logic Logic>
-struct bitwise {
-    using input = uint8_t;
-    using output = uint8_t;
+//! Combines \p count bytes of each input. The complement has one input.
+void combine_bits(logic operation,
+                  input_list inputs,
+                  uint8_t* out,
+                  unsigned count,
+                  cudaStream_t stream);
 
-    __host__ __device__ output operator()(input x) const { return x; }
-    __host__ __device__ static output fold(output a, input b)
-    {
-        return Logic == logic::conjunction   ? a & b
-               : Logic == logic::disjunction ? a | b
-                                             : a ^ b;
-    }
-};
-
-struct complement {
-    using input = uint8_t;
-    using output = uint8_t;
-
-    __host__ __device__ output operator()(input x) const { return ~x; }
-};
-
-struct byte_lookup {
-    using input = uint8_t;
-    using output = uint8_t;
-    static constexpr size_t entries = 256;
-    const uint8_t* table;
-
-    __host__ __device__ output operator()(input x) const { return table[x]; }
-};
-
-#ifdef __CUDACC__ // the kernels that bitwise.cu builds
-template struct pointwise<bitwise<logic::conjunction>>;
-template struct pointwise<bitwise<logic::disjunction>>;
-template struct pointwise<bitwise<logic::exclusion>>;
-template struct pointwise<complement>;
-template struct pointwise<byte_lookup>;
-#endif
+//! out = table[in], with a \p table of 256 on the device.
+void look_up_bytes(const uint8_t* table,
+                   const uint8_t* in,
+                   uint8_t* out,
+                   unsigned count,
+                   cudaStream_t stream);
 
 } // namespace gr::cuda::dsp

@@ -6,7 +6,7 @@
 
 #include <cstring>
 
-// Streams of bytes, 16 at a time, at any address and of any length below 2^30 + 2^29.
+// Streams of bytes, 16 at a time, at any address. A stream has fewer than 2^31 bytes.
 namespace gr::cuda::dsp {
 
 constexpr int chunk_bytes = 16;
@@ -19,6 +19,11 @@ struct alignas(chunk_bytes) chunk {
 __host__ __device__ constexpr uint32_t in_each_byte(unsigned value)
 {
     return value * 0x01010101U;
+}
+
+__host__ __device__ constexpr unsigned byte_of(uint32_t word, unsigned byte)
+{
+    return word >> 8 * byte & 0xFF;
 }
 
 //! The 32 bits from bit \p first % 32 of \p low on, which \p high continues.
@@ -53,11 +58,11 @@ struct byte_source {
 
     __host__ __device__ chunk at(int first) const
     {
-        if (first >= 0 && first + chunk_bytes <= count && lead_of(bytes + first) == 0) {
+        if (first >= 0 && first <= count - chunk_bytes && lead_of(bytes + first) == 0) {
             const auto whole = word_at<uint4>(bytes + first);
             return { { whole.x, whole.y, whole.z, whole.w } };
         }
-        const bool has_margins = first >= 3 && first + chunk_bytes + 4 <= count;
+        const bool has_margins = first >= 3 && first <= count - chunk_bytes - 4;
         return has_margins ? across_words(bytes + first) : byte_by_byte(first);
     }
 
@@ -84,7 +89,7 @@ private:
         if (first < count) {
             GR_CUDA_UNROLL
             for (int byte = 0; byte < chunk_bytes; ++byte) {
-                if (first + byte >= 0 && first + byte < count) {
+                if (first >= -byte && first < count - byte) {
                     result.words[byte / 4] |= uint32_t{ bytes[first + byte] }
                                               << byte % 4 * 8;
                 }
@@ -101,26 +106,28 @@ struct byte_sink {
 
     __host__ __device__ unsigned chunks() const
     {
-        return count > 0 ? divide_up<unsigned>(lead_of(bytes) + count, chunk_bytes) : 0;
+        return count > 0 ? divide_up<unsigned>(
+                               lead_of(bytes) + static_cast<unsigned>(count), chunk_bytes)
+                         : 0;
     }
 
     //! The index of the first byte of chunk \p number. For chunk 0 it may be negative.
     __host__ __device__ int start_of(unsigned number) const
     {
-        return static_cast<int>(number) * chunk_bytes - lead_of(bytes);
+        return static_cast<int>(number * chunk_bytes - lead_of(bytes));
     }
 
     __host__ __device__ void put(unsigned number, const chunk& values) const
     {
         const int first = start_of(number);
-        if (first >= 0 && first + chunk_bytes <= count) {
+        if (first >= 0 && first <= count - chunk_bytes) {
             *reinterpret_cast<uint4*>(bytes + first) = {
                 values.words[0], values.words[1], values.words[2], values.words[3]
             };
         } else if (first < count) {
             GR_CUDA_UNROLL
             for (int byte = 0; byte < chunk_bytes; ++byte) {
-                if (first + byte >= 0 && first + byte < count) {
+                if (first >= -byte && first < count - byte) {
                     bytes[first + byte] = values.words[byte / 4] >> byte % 4 * 8;
                 }
             }

@@ -31,11 +31,6 @@ struct byte_modulus {
     }
 };
 
-__host__ __device__ unsigned byte_of(uint32_t word, unsigned byte)
-{
-    return word >> 8 * byte & 0xFF;
-}
-
 struct decode_chunk {
     byte_modulus m;
     uint32_t inversion;
@@ -45,15 +40,14 @@ struct decode_chunk {
     __host__ __device__ void operator()(unsigned number) const
     {
         const int first = out.start_of(number);
-        const chunk before = in.at(first);
-        const int last = first + chunk_bytes;
-        const uint32_t after = last < in.count ? read_only(in.bytes + last) : 0;
+        const chunk now = in.at(first + 1); // which is aligned, as a rule
+        uint32_t earlier = first >= 0 ? uint32_t{ read_only(in.bytes + first) } << 24 : 0;
         chunk result;
         GR_CUDA_UNROLL
         for (int word = 0; word < chunk_words; ++word) {
-            const uint32_t next = word + 1 < chunk_words ? before.words[word + 1] : after;
-            result.words[word] =
-                differences(bits_from(before.words[word], next, 8), before.words[word]);
+            const uint32_t four = now.words[word];
+            result.words[word] = differences(four, bits_from(earlier, four, 24));
+            earlier = four;
         }
         out.put(number, result);
     }
