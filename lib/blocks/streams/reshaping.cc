@@ -2,7 +2,9 @@
 #include <gnuradio/cuda/deinterleave.h>
 #include <gnuradio/cuda/interleave.h>
 #include <gnuradio/cuda/matrix_interleaver.h>
+#include <gnuradio/cuda/stream_to_streams.h>
 #include <gnuradio/cuda/stream_to_vector.h>
+#include <gnuradio/cuda/streams_to_stream.h>
 #include <gnuradio/cuda/streams_to_vector.h>
 #include <gnuradio/cuda/vector_to_stream.h>
 #include <gnuradio/cuda/vector_to_streams.h>
@@ -67,34 +69,47 @@ void deal(bool merging,
     }
 }
 
+//! The merged side has a vector for each round or, with a \p rate, its single items.
 template <class Interface>
 class streams_impl final : public fixed_rate_block<Interface>
 {
-    static constexpr bool merging = std::is_same_v<Interface, streams_to_vector>;
+    static constexpr bool merging = std::is_same_v<Interface, streams_to_vector> ||
+                                    std::is_same_v<Interface, streams_to_stream>;
 
 public:
-    streams_impl(const std::string& name, const vector_sizes& sizes)
-        : fixed_rate_block<Interface>(name, side(merging, sizes), side(!merging, sizes)),
-          d_size(sizes.item)
+    template <class... Rate>
+    streams_impl(const std::string& name, const vector_sizes& sizes, Rate... rate)
+        : fixed_rate_block<Interface>(name,
+                                      side(merging, sizes, rate...),
+                                      side(!merging, sizes, rate...),
+                                      rate...),
+          d_sizes(sizes),
+          d_round_outputs(merging ? (1 * ... * rate) : 1)
     {
     }
 
     int process(const work_call& call) override
     {
-        const int count = whole_call(
-            *this, call.room, d_size * call.inputs.size() * call.outputs.size());
-        deal(merging, call.inputs, call.outputs, count, d_size, call.stream);
+        const int count = whole_call(*this, call.room, d_sizes.vector / d_round_outputs);
+        deal(merging,
+             call.inputs,
+             call.outputs,
+             count / d_round_outputs,
+             d_sizes.item,
+             call.stream);
         return count;
     }
 
 private:
-    static io_signature::sptr side(bool has_streams, const vector_sizes& sizes)
+    static io_signature::sptr
+    side(bool has_streams, const vector_sizes& sizes, int rate = 1)
     {
         return has_streams ? ports(sizes.length, sizes.length, sizes.item)
-                           : one_port(sizes.vector);
+                           : one_port(sizes.vector / rate);
     }
 
-    const size_t d_size;
+    const vector_sizes d_sizes;
+    const int d_round_outputs;
 };
 
 template <class Interface>
@@ -234,6 +249,20 @@ vector_to_streams::sptr vector_to_streams::make(size_t itemsize, size_t nstreams
 {
     return gnuradio::make_block_sptr<streams_impl<vector_to_streams>>(
         "cuda_vector_to_streams", vector_sizes(itemsize, "nstreams", nstreams));
+}
+
+streams_to_stream::sptr streams_to_stream::make(size_t itemsize, size_t nstreams)
+{
+    const vector_sizes sizes(itemsize, "nstreams", nstreams);
+    return gnuradio::make_block_sptr<streams_impl<streams_to_stream>>(
+        "cuda_streams_to_stream", sizes, sizes.length);
+}
+
+stream_to_streams::sptr stream_to_streams::make(size_t itemsize, size_t nstreams)
+{
+    const vector_sizes sizes(itemsize, "nstreams", nstreams);
+    return gnuradio::make_block_sptr<streams_impl<stream_to_streams>>(
+        "cuda_stream_to_streams", sizes, sizes.length);
 }
 
 interleave::sptr interleave::make(size_t itemsize, unsigned blocksize)

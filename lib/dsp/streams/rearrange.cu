@@ -1,34 +1,12 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "dsp/streams/rearrange.h"
 
-#include "dsp/common/launch.cuh"
+#include "dsp/streams/word_moves.cuh"
 
 #include <algorithm>
 
 namespace gr::cuda::dsp {
 namespace {
-
-constexpr unsigned words_per_thread = 4;
-constexpr size_t ports_per_launch = 32;
-
-uintptr_t bits_of(const void* address) { return reinterpret_cast<uintptr_t>(address); }
-
-//! Calls \p act with the widest word that divides all that is or-ed into \p alignment.
-template <class Act>
-void with_widest_word(uintptr_t alignment, const Act& act)
-{
-    if (alignment % 16 == 0) {
-        act(uint4{});
-    } else if (alignment % 8 == 0) {
-        act(uint2{});
-    } else if (alignment % 4 == 0) {
-        act(uint32_t{});
-    } else if (alignment % 2 == 0) {
-        act(uint16_t{});
-    } else {
-        act(uint8_t{});
-    }
-}
 
 struct copy_byte_repeatedly {
     const volatile uint8_t* in;

@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <gnuradio/cuda/block.h>
+
+namespace gr::cuda {
+
+//! Gives lengths[i] items to each output i in turn.
+class CUDA_API stream_demux : public block
+{
+public:
+    using sptr = std::shared_ptr<stream_demux>;
+
+    static sptr make(size_t itemsize, const std::vector<int>& lengths);
+
+protected:
+    using device_block::device_block;
+};
+
+} // namespace gr::cuda
