@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from ..common import formulas
-from ..common.block import Block
+from ..common.block import Benchmark, Block
 from ..common.checks import STEEP_RATE, Case, Refusal, Setter
-from ..common.companion import CHANNELS, SAMPLE_RATE, Companion, Parameter, count, message, port
+from ..common.companion import CHANNELS, SAMPLE_RATE, Companion, Parameter, choice, count, message, port
 from ..common.values import taps_of
 
 FIRDES = "from gnuradio.filter import firdes"
@@ -19,14 +19,29 @@ DECIMATION = count("decim", "Decimation", 1)
 INTERPOLATION = count("interp", "Interpolation", 1)
 TAPS = Parameter("taps", "Taps", "${ type.taps }", "[1]", check="len(taps) > 0")
 SAMPLE_DELAY = Parameter("samp_delay", "Sample Delay", "int", 0, "part", "samp_delay >= 0")
+THREADS = Parameter("nthreads", "Num Threads", "int", 1, "all")
 EACH_CHANNEL = "\n\nWith several channels, each index of the vector is filtered alone."
+TO_SHORTS = "`fsf` rounds to the nearest short and saturates; the stock block wraps."
+WINDOW = choice(
+    "win",
+    "Window",
+    "window.WIN_HAMMING",
+    {
+        f"window.WIN_{name.upper()}": name
+        for name in ("Hamming", "Hann", "Blackman", "Rectangular", "Kaiser")
+    },
+)
+BETA = Parameter("beta", "Beta", "real", 6.76, "part", "beta >= 0")
+WINDOWS = "from gnuradio.fft import window"
 TAPS_REFUSALS = [
     Refusal("the number of taps", lambda make: make(1, [])),
     Refusal("the number of taps", lambda make: make(1, [1]).set_taps([])),
 ]
 
 
-def fir_block(rate: str, methods: Sequence[str] = (), **facts: Any) -> Block:
+def fir_block(
+    rate: str, methods: Sequence[str] = (), types: str = "ccc ccf fcc fff fsf scc", **facts: Any
+) -> Block:
     """A filter whose first arguments are a `rate`, which may change, and its taps."""
     refusals = [
         *TAPS_REFUSALS,
@@ -35,7 +50,7 @@ def fir_block(rate: str, methods: Sequence[str] = (), **facts: Any) -> Block:
         Refusal("channels", lambda make: make(1, [1], channels=0)),
     ]
     return Block(
-        types="ccc ccf fff",
+        types=types,
         methods=["taps()", f"{rate}()", *methods],
         waiting_methods=["set_taps(taps)", f"set_{rate}({rate})"],
         twin="filter",
@@ -66,12 +81,14 @@ def fir_case(
     channels: int = 1,
 ) -> Case:
     taps = taps_of(length, kinds[2])
+    if kinds == "fsf":  # stock blocks differ in how they round, so the sums are whole
+        taps = np.rint(np.multiply(taps, 3)).tolist()
     rates = {"interpolation": interpolation, "decimation": decimation}
     shape: dict[str, Any] = {**rates, "channels": channels}
     resamples = name == "rational_resampler"
     own_rate = "interpolation" if name == "interp_fir_filter" else "decimation"
     arguments = {**(rates if resamples else {own_rate: rates[own_rate]}), "taps": taps}
-    return Case(
+    case = Case(
         arguments | ({"channels": channels} if channels > 1 else {}),
         3e-6,
         partial(formulas.resampled, taps=taps, **shape, on_zeros=not resamples),
@@ -83,10 +100,16 @@ def fir_case(
         stride=decimation / interpolation,
         lead=length // interpolation if resamples else 0,
     )
+    return replace(case, values=lambda x: np.rint(9 * x)) if kinds == "fsf" else case
 
 
 def decimator_cases(kinds: str) -> Iterator[Case]:
     case = partial(fir_case, "fir_filter", kinds)
+    if kinds in ("fcc", "fsf", "scc"):  # one for each way to read and write
+        yield {"fcc": case(9, channels=3), "fsf": case(700), "scc": case(241, decimation=10)}[kinds]
+        rare = case(31), case(700, decimation=2), case(3, decimation=300), case(9, channels=2)
+        yield from (replace(each, is_extreme=True) for each in rare)
+        return
     shapes = (1, 1), (31, 1), (241, 10), (700, 1), (2000, 1), (4096, 3), (9000, 1)
     yield from (case(length, decimation=decimation) for length, decimation in shapes)
     yield case(1500, decimation=2, channels=3)
@@ -101,7 +124,8 @@ def decimator_cases(kinds: str) -> Iterator[Case]:
 def interpolator_cases(kinds: str) -> Iterator[Case]:
     case = partial(fir_case, "interp_fir_filter", kinds)
     yield case(50, interpolation=4)
-    yield case(50, interpolation=3, channels=5)
+    if kinds in ("ccc", "ccf", "fff"):
+        yield case(50, interpolation=3, channels=5)
     if kinds == "fff":
         yield replace(case(3000, 1000), multiple=1000, is_extreme=True)
 
@@ -146,18 +170,24 @@ BLOCKS = [
         signature="decimation, taps, channels=1",
         doc="A decimating FIR filter, in direct or FFT form, whichever is quicker." + EACH_CHANNEL,
         companion=fir_companion("Decimating FIR Filter", DECIMATION),
+        differences=TO_SHORTS,
         cases=decimator_cases,
+        benchmarks=[
+            Benchmark(kinds, f"1, np.hanning(128) * {gain}", "128 taps")
+            for kinds, gain in (("fcc", "1j"), ("fsf", "9"), ("scc", "1j"))
+        ],
         setters=[Setter([1, taps_of(300)], "set_taps", [taps_of(7)], [1, taps_of(7)], "ccf")],
     ),
     fir_block(
         "decimation",
         name="fft_filter_{}",
+        types="ccc ccf fff",
         signature="decimation, taps, nthreads=1, channels=1",
         methods=["nthreads()", "set_nthreads(n)"],
         doc="The same filter as the decimating FIR filter." + EACH_CHANNEL,
         differences="It gives the end of a stream too.",
         companion=fir_companion(
-            "FFT Filter", DECIMATION, Parameter("nthreads", "Num Threads", "int", 1, "all")
+            "FFT Filter", DECIMATION, THREADS
         ),
         cases=lambda kinds: [
             fir_case("fft_filter", kinds, 128),
@@ -171,7 +201,42 @@ BLOCKS = [
         signature="interpolation, taps, channels=1",
         doc="A FIR filter that raises the rate by a whole factor." + EACH_CHANNEL,
         companion=fir_companion("Interpolating FIR Filter", INTERPOLATION),
+        differences=TO_SHORTS,
         cases=interpolator_cases,
+        benchmarks=[Benchmark("ccf", "4, np.hanning(45)", "4, 45 taps")],
+    ),
+    Block(
+        name="hilbert_fc",
+        ports="f>c",
+        signature="ntaps, window=fft.window.WIN_HAMMING, param=6.76, channels=1",
+        doc="The analytic signal: the input, ntaps / 2 items late, and its Hilbert transform.\n\n"
+        "An even number of taps is raised by one." + EACH_CHANNEL,
+        twin="filter",
+        differences="The real part passes through the filter too, so the FFT form rounds it. "
+        "Taps that would be NaN are refused.",
+        companion=Companion(
+            "Hilbert",
+            "Filters",
+            [
+                Parameter("num_taps", "Num Taps", "int", 65, check="num_taps > 1"),
+                replace(
+                    WINDOW,
+                    hide="part",
+                    options=[*WINDOW.options, "window.WIN_BLACKMAN_hARRIS"],
+                    option_labels=[*WINDOW.option_labels, "Blackman-Harris"],
+                ),
+                BETA,
+                CHANNELS,
+            ],
+            "${num_taps}, ${win}, ${beta}, ${channels}",
+            imports=WINDOWS,
+        ),
+        cases=lambda _: [Case({"ntaps": ntaps}, 2e-6) for ntaps in (10, 65)],
+        refusals=[
+            Refusal("ntaps", lambda make: make(1)),
+            Refusal("channels", lambda make: make(65, channels=0)),
+        ],
+        benchmarks=[Benchmark(arguments="65")],
     ),
     Block(
         name="rational_resampler_{}",

@@ -29,5 +29,8 @@ protected:
 using fir_filter_fff = fir_filter_blk<float, float, float>;
 using fir_filter_ccf = fir_filter_blk<gr_complex, gr_complex, float>;
 using fir_filter_ccc = fir_filter_blk<gr_complex, gr_complex, gr_complex>;
+using fir_filter_fcc = fir_filter_blk<float, gr_complex, gr_complex>;
+using fir_filter_fsf = fir_filter_blk<float, std::int16_t, float>;
+using fir_filter_scc = fir_filter_blk<std::int16_t, gr_complex, gr_complex>;
 
 } // namespace gr::cuda

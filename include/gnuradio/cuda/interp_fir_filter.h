@@ -29,5 +29,8 @@ protected:
 using interp_fir_filter_fff = interp_fir_filter<float, float, float>;
 using interp_fir_filter_ccf = interp_fir_filter<gr_complex, gr_complex, float>;
 using interp_fir_filter_ccc = interp_fir_filter<gr_complex, gr_complex, gr_complex>;
+using interp_fir_filter_fcc = interp_fir_filter<float, gr_complex, gr_complex>;
+using interp_fir_filter_fsf = interp_fir_filter<float, std::int16_t, float>;
+using interp_fir_filter_scc = interp_fir_filter<std::int16_t, gr_complex, gr_complex>;
 
 } // namespace gr::cuda

@@ -51,14 +51,14 @@ public:
     }
 
 protected:
-    using sample = on_device_t<Out>;
+    using sample = std::conditional_t<std::is_class_v<Out>, float2, float>;
 
-    fir_block(const std::string& stem,
+    fir_block(const std::string& name,
               const dsp::fir_shape& shape,
               const std::vector<Tap>& taps,
               filter_start start = filter_start::on_zeros)
         : general_block<Interface>(
-              typed_name<In, Out, Tap>("cuda_" + stem),
+              name,
               one_port(static_cast<int>(shape.channels * sizeof(In))),
               one_port(static_cast<int>(shape.channels * sizeof(Out)))),
           d_design({ shape, taps }),
@@ -89,6 +89,12 @@ protected:
     }
 
 private:
+    template <class T>
+    static constexpr dsp::stored_as storage =
+        std::is_same_v<on_device_t<T>, sample> ? dsp::stored_as::samples
+        : std::is_same_v<T, float>             ? dsp::stored_as::floats
+                                               : dsp::stored_as::shorts;
+
     struct design {
         dsp::fir_shape shape;
         std::vector<Tap> taps;
@@ -151,7 +157,7 @@ private:
                                            call.inputs[0], count, now.past),
                                        call.out<sample>(),
                                        static_cast<unsigned>(count),
-                                       d_cursor.phase() };
+                                       d_cursor.phase(), storage<In>, storage<Out> };
             prepare(job, now.past, now.shape.decimation);
             const size_t bytes = job.in.count * sizeof(In) + count * sizeof(Out);
             now.engine->run(job, call.overlapping_stream(bytes * now.shape.channels));

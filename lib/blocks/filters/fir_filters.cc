@@ -2,6 +2,7 @@
 #include <gnuradio/cuda/fft_filter.h>
 #include <gnuradio/cuda/fir_filter_blk.h>
 #include <gnuradio/cuda/freq_xlating_fir_filter.h>
+#include <gnuradio/cuda/hilbert_fc.h>
 #include <gnuradio/cuda/interp_fir_filter.h>
 #include <gnuradio/cuda/rational_resampler.h>
 
@@ -28,7 +29,7 @@ public:
                     const std::vector<Tap>& taps,
                     int channels)
         : fir_base<Interface, In, Out, Tap>(
-              stem, checked_shape<Out>(1, decimation, channels), taps)
+              typed_name<In, Out, Tap>("cuda_" + stem), checked_shape<Out>(1, decimation, channels), taps)
     {
     }
 
@@ -63,7 +64,7 @@ class interpolating_impl final : public fir_base<interp_fir_filter, In, Out, Tap
 public:
     interpolating_impl(int interpolation, const std::vector<Tap>& taps, int channels)
         : fir_base<interp_fir_filter, In, Out, Tap>(
-              "interp_fir_filter_", checked_shape<Out>(interpolation, 1, channels), taps)
+              typed_name<In, Out, Tap>("cuda_interp_fir_filter_"), checked_shape<Out>(interpolation, 1, channels), taps)
     {
     }
 
@@ -84,7 +85,7 @@ public:
                    const std::vector<Tap>& taps,
                    int channels)
         : fir_base<rational_resampler, In, Out, Tap>(
-              "rational_resampler_",
+              typed_name<In, Out, Tap>("cuda_rational_resampler_"),
               checked_shape<Out>(interpolation, decimation, channels),
               taps,
               filter_start::on_items)
@@ -169,9 +170,7 @@ private:
                                this->alias_pmt());
         }
         const dsp::phase_ramp from_newest{ d_phase, dsp::angle_of_turns(-d_turns) };
-        call.mix = std::is_same_v<In, gr_complex> ? dsp::mixing::of_complex
-                   : std::is_same_v<In, float>    ? dsp::mixing::of_float
-                                                  : dsp::mixing::of_short;
+        call.mixes = true;
         call.mixer = { from_newest.at(-(call.in.start + int64_t{ past })),
                        from_newest.step };
         d_phase = from_newest.at(int64_t{ call.outputs } * decimation);
@@ -184,7 +183,43 @@ private:
     dsp::angle d_phase = 0;  //!< at the next output's newest sample
 };
 
+//! What fir_block implements, and the stock Hilbert transformer keeps to itself.
+class hilbert_with_taps : public hilbert_fc
+{
+public:
+    virtual std::vector<gr_complex> taps() const = 0;
+    virtual void set_taps(const std::vector<gr_complex>& taps) = 0;
+
+protected:
+    using hilbert_fc::hilbert_fc;
+};
+
+class hilbert_impl final : public fir_block<hilbert_with_taps, float, gr_complex, gr_complex>
+{
+public:
+    hilbert_impl(const dsp::fir_shape& shape, const std::vector<gr_complex>& taps)
+        : fir_block("cuda_hilbert_fc", shape, taps)
+    {
+    }
+};
+
 } // namespace
+
+hilbert_fc::sptr
+hilbert_fc::make(int ntaps, gr::fft::window::win_type window, double param, int channels)
+{
+    const dsp::fir_shape shape = checked_shape<gr_complex>(1, 1, channels);
+    const auto most = static_cast<int64_t>(most_taps_for<gr_complex>(shape));
+    const unsigned count = within("ntaps", ntaps, 2, most - 1) | 1;
+    require(window != gr::fft::window::WIN_KAISER || param >= 0,
+            "param must be at least 0 for a Kaiser window");
+    std::vector<gr_complex> taps;
+    for (const float tap : gr::filter::firdes::hilbert(count, window, param)) {
+        require(std::isfinite(tap), "ntaps is too few for this window and param");
+        taps.emplace_back(taps.size() == count / 2 ? 1 : 0, tap);
+    }
+    return gnuradio::make_block_sptr<hilbert_impl>(shape, taps);
+}
 
 template <class In, class Out, class Tap>
 auto fir_filter_blk<In, Out, Tap>::make(int decimation,
@@ -253,12 +288,18 @@ auto freq_xlating_fir_filter<In, Out, Tap>::make(int decimation,
 template class fir_filter_blk<float, float, float>;
 template class fir_filter_blk<gr_complex, gr_complex, float>;
 template class fir_filter_blk<gr_complex, gr_complex, gr_complex>;
+template class fir_filter_blk<float, gr_complex, gr_complex>;
+template class fir_filter_blk<float, int16_t, float>;
+template class fir_filter_blk<int16_t, gr_complex, gr_complex>;
 template class fft_filter<float, float, float>;
 template class fft_filter<gr_complex, gr_complex, float>;
 template class fft_filter<gr_complex, gr_complex, gr_complex>;
 template class interp_fir_filter<float, float, float>;
 template class interp_fir_filter<gr_complex, gr_complex, float>;
 template class interp_fir_filter<gr_complex, gr_complex, gr_complex>;
+template class interp_fir_filter<float, gr_complex, gr_complex>;
+template class interp_fir_filter<float, int16_t, float>;
+template class interp_fir_filter<int16_t, gr_complex, gr_complex>;
 template class rational_resampler<float, float, float>;
 template class rational_resampler<gr_complex, gr_complex, float>;
 template class rational_resampler<gr_complex, gr_complex, gr_complex>;

@@ -186,13 +186,13 @@ __global__ void __launch_bounds__(most_threads)
             sum = plus(sum, *(part += slice_cells));
         }
         if (output < call.outputs && first_phase + phase < interpolation) {
-            call.out[output] = sum;
+            call.store(output, sum);
         }
     }
 }
 
 // With many channels a warp reads whole items, and needs no shared memory.
-template <class Sample, class Tap>
+template <class Sample, class Tap, class Stored>
 struct filter_channel {
     fir_call<Sample> call;
     branch_taps<Tap> taps;
@@ -208,7 +208,7 @@ struct filter_channel {
         for (unsigned branch = 0; branch < decimation; ++branch) {
             const int first = run * direct_run * decimation + branch;
             taps.apply(sums, phase, branch, [&, channel = channel](int index) {
-                return call.in.at(first + index * decimation, channels.value(), channel);
+                return as_sample<Sample>(input_of<Stored>(call.in).at(first + index * decimation, channels.value(), channel));
             });
         }
         GR_CUDA_UNROLL
@@ -216,7 +216,7 @@ struct filter_channel {
             const unsigned output =
                 (run * direct_run + index) * phases.value() + phase - call.first_phase;
             if (output < call.outputs) {
-                call.out[output * channels.value() + channel] = sums[index];
+                call.store(output * channels.value() + channel, sums[index]);
             }
         }
     }
@@ -258,12 +258,14 @@ public:
         const unsigned periods =
             divide_up(call.first_phase + call.outputs, shape.interpolation);
         if (shape.channels > 1) {
-            for_each_index(
-                filter_channel<Sample, Tap>{
-                    call, d_taps, divider(shape.channels), divider(shape.interpolation) },
-                size_t{ divide_up(periods, direct_run) } * shape.interpolation *
-                    shape.channels,
-                stream);
+            with_stored_type(call.input, [&](auto stored) {
+                for_each_index(
+                    filter_channel<Sample, Tap, decltype(stored)>{
+                        call, d_taps, divider(shape.channels), divider(shape.interpolation) },
+                    size_t{ divide_up(periods, direct_run) } * shape.interpolation *
+                        shape.channels,
+                    stream);
+            });
             return;
         }
         const dim3 grid(divide_up(periods, d_tile.periods()),
@@ -276,6 +278,18 @@ public:
     }
 
 private:
+    //! With real taps only a translating filter converts, and it has one channel.
+    template <class Act>
+    static void with_stored_type([[maybe_unused]] stored_as input, const Act& act)
+    {
+        if constexpr (std::is_class_v<Tap>) {
+            if (input != stored_as::samples) {
+                return input == stored_as::floats ? act(float{}) : act(int16_t{});
+            }
+        }
+        act(Sample{});
+    }
+
     device_array<tap_chunk<Tap>> d_chunks;
     branch_taps<Tap> d_taps;
     tiling d_tile;

@@ -39,7 +39,7 @@ struct dot_product {
     __host__ __device__ partial merge(partial a, partial b) const { return plus(a, b); }
     __host__ __device__ void store(unsigned value, partial sum) const
     {
-        call.out[value] = sum;
+        call.store(value, sum);
     }
 };
 

@@ -85,10 +85,9 @@ private:
         }
         for (unsigned output = 0; output < call.outputs; ++output) {
             const size_t phase = (call.first_phase + output) % shape.interpolation;
-            dot(&call.out[output * shape.channels + channel],
-                &samples[window_of(output)],
-                d_rows[phase].data(),
-                d_length);
+            Sample sum;
+            dot(&sum, &samples[window_of(output)], d_rows[phase].data(), d_length);
+            call.store(output * shape.channels + channel, sum);
         }
     }
 

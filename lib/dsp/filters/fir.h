@@ -22,8 +22,8 @@ struct fir_shape {
     }
 };
 
-//! What a translating filter's input holds. It is mixed as it is read.
-enum class mixing { none, of_complex, of_float, of_short };
+//! What a port holds, if not the filter's own samples. It is converted on the way.
+enum class stored_as { samples, floats, shorts };
 
 template <class Sample>
 struct fir_call {
@@ -31,8 +31,21 @@ struct fir_call {
     Sample* out;
     unsigned outputs;
     unsigned first_phase; //!< the first output's number, modulo the interpolation
-    mixing mix = mixing::none;
-    phase_ramp mixer{}; //!< by the index in in.items
+    stored_as input = stored_as::samples;  //!< only a complex filter converts it
+    stored_as output = stored_as::samples; //!< only a real one does, to shorts
+    bool mixes = false;                    //!< as a translating filter does
+    phase_ramp mixer{};                    //!< by the index in in.items
+
+    __host__ __device__ void store(unsigned index, Sample value) const
+    {
+        if constexpr (!std::is_class_v<Sample>) {
+            if (output == stored_as::shorts) {
+                reinterpret_cast<int16_t*>(out)[index] = saturated<int16_t>(value);
+                return;
+            }
+        }
+        out[index] = value;
+    }
 };
 
 /*!

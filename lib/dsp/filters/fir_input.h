@@ -15,20 +15,27 @@ struct item_comb {
     unsigned channel = 0;
 };
 
+template <class Stored, class Sample>
+__host__ __device__ filter_input<Stored> input_of(const filter_input<Sample>& in)
+{
+    return { reinterpret_cast<const Stored*>(in.items), in.count, in.start };
+}
+
+template <class Sample, class Stored>
+__host__ __device__ Sample as_sample(Stored value)
+{
+    if constexpr (std::is_same_v<Stored, Sample>) {
+        return value;
+    } else {
+        return { static_cast<float>(value), 0 };
+    }
+}
+
 template <class Stored, int Most, class Sample>
 __host__ __device__ inline void
 read_as(Sample (&values)[Most], const filter_input<Sample>& in, const item_comb& comb)
 {
-    const filter_input<Stored> stored{ reinterpret_cast<const Stored*>(in.items),
-                                       in.count,
-                                       in.start };
-    const auto converted = [](Stored value) -> Sample {
-        if constexpr (std::is_same_v<Stored, Sample>) {
-            return value;
-        } else {
-            return { static_cast<float>(value), 0 };
-        }
-    };
+    const filter_input<Stored> stored = input_of<Stored>(in);
     const int first = in.start + comb.first;
     if (first >= 0 &&
         static_cast<unsigned>(first + (comb.count - 1) * comb.step) < in.count) {
@@ -36,13 +43,13 @@ read_as(Sample (&values)[Most], const filter_input<Sample>& in, const item_comb&
         GR_CUDA_UNROLL
         for (int index = 0; index < Most; ++index) {
             if (index < comb.count) {
-                values[index] = converted(items[index * comb.step * comb.channels]);
+                values[index] = as_sample<Sample>(items[index * comb.step * comb.channels]);
             }
         }
     } else { // checking each index costs as much as a short filter does
         GR_CUDA_UNROLL
         for (int index = 0; index < Most; ++index) {
-            values[index] = converted(
+            values[index] = as_sample<Sample>(
                 stored.at(comb.first + index * comb.step, comb.channels, comb.channel));
         }
     }
@@ -53,9 +60,9 @@ __host__ __device__ inline void
 read_unmixed(Sample (&values)[Most], const fir_call<Sample>& call, const item_comb& comb)
 {
     if constexpr (std::is_class_v<Sample>) {
-        if (call.mix == mixing::of_float) {
+        if (call.input == stored_as::floats) {
             read_as<float>(values, call.in, comb);
-        } else if (call.mix == mixing::of_short) {
+        } else if (call.input == stored_as::shorts) {
             read_as<int16_t>(values, call.in, comb);
         } else {
             read_as<float2>(values, call.in, comb);
@@ -72,7 +79,7 @@ read_items(Sample (&values)[Most], const fir_call<Sample>& call, const item_comb
 {
     read_unmixed(values, call, comb);
     if constexpr (std::is_class_v<Sample>) {
-        if (call.mix != mixing::none) {
+        if (call.mixes) {
             constexpr int most_products = 10; // between exact phasors
             const float2 turn = phasor(call.mixer.step * comb.step);
             float2 mixer{};

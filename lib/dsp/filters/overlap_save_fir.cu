@@ -63,7 +63,7 @@ struct convolution {
         const auto [output, skipped] =
             Decimates ? decimation.divide(item) : divider::result{ item, 0 };
         if (skipped == 0 && output < call.outputs) {
-            call.out[output * channels.value() + channel] = value;
+            call.store(output * channels.value() + channel, value);
         }
     }
 };

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from catalog.common import formulas
 from catalog.common.values import random_values, taps_of
-from gnuradio import blocks, cuda, filter, gr
+from gnuradio import blocks, cuda, fft, filter, gr
 from gnuradio.filter import pfb
 from streams import assert_close, flow, through
 
@@ -136,3 +136,16 @@ def test_a_filter_takes_a_new_rate(name, rate, before, after, more, when):
     tagged = [value for _, _, value in output.tags]
     assert tagged == list(range(len(tagged)))
     assert len(tagged) >= 1800 - after // 2
+
+
+@pytest.mark.parametrize("name", ["fir_filter_fsf", "interp_fir_filter_fsf"])
+def test_a_filter_to_shorts_rounds_and_saturates(name):
+    values = np.float32([0.4, 0.6, -0.6, -7.7, 4e4, -1e20])
+    assert through(getattr(cuda, name)(1, [1]), values, "s").tolist() == [0, 1, -1, -8, 32767, -32768]
+
+
+def test_the_hilbert_transformer_takes_a_window_and_channels():
+    values, arguments = random_values("f", 900).reshape(-1, 3), (31, fft.window.WIN_KAISER, 3.0)
+    actual = through(cuda.hilbert_fc(*arguments, channels=3), values).reshape(-1, 3)
+    for ours, alone in zip(actual.T, values.T, strict=True):
+        assert_close(ours, through(filter.hilbert_fc(*arguments), alone), 2e-6)
