@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""The polyphase channelizer."""
+"""The polyphase channelizers."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,9 +7,9 @@ from functools import partial
 from typing import Any
 
 from ..common import formulas
-from ..common.block import Block, Form, stock
+from ..common.block import Benchmark, Block, Form, stock
 from ..common.checks import Case, Refusal, Setter
-from ..common.companion import Companion, Parameter, port
+from ..common.companion import Companion, Parameter, count, port
 from ..common.values import taps_of
 from .fir import FIRDES, SAMPLE_DELAY
 
@@ -47,6 +47,7 @@ def cases(_: str) -> Iterator[Case]:
     one_pass = (32, 32, 20), (128, 128, 2500), (256, 256, 1000)
     for channels, hop, length in *shapes, *one_pass, (64, 32, 300), (100, 50, 2090), (30, 29, 200):
         yield channelizer_case(channels, hop, length)
+    yield channelizer_case(1024, hop=1024, length=9000)
     yield replace(channelizer_case(4096, hop=4096, length=8192), is_extreme=True)
 
 
@@ -100,5 +101,52 @@ BLOCKS = [
             Refusal("oversample_rate", lambda make: make(4, [1], 0.5)),
             Refusal("a channel in newmap", lambda make: make(4, [1]).set_channel_map([4])),
         ],
+        benchmarks=[
+            Benchmark("", "100, np.hanning(2091), 2", "100 channels, 2091 taps, oversampled twice"),
+            Benchmark("", "1024, np.hanning(16384)", "1024 channels, 16384 taps"),
+        ],
+    ),
+    Block(
+        name="channelizer_hier_ccf",
+        ports="c>c",
+        signature="n_chans, n_filterbanks=1, taps=None, outchans=None, atten=100, bw=1.0, tb=0.2, "
+        "ripple=0.1",
+        form=Form.HIERARCHY,
+        doc="A polyphase channelizer with a port for each channel, or for each of outchans.\n\n"
+        "With no taps it designs them: it passes bw channel widths, with that ripple, and stops\n"
+        "from bw + tb on. The ripple and the attenuation are in dB.",
+        twin="filter.pfb",
+        differences="`n_filterbanks` has no effect, so a tag comes out once, and not once for each "
+        "bank. It has the `set_taps()` that Companion calls. `channelizer_ccf` is quicker.",
+        companion=Companion(
+            "Hierarchical Polyphase Channelizer",
+            "Channelizers",
+            [
+                Parameter("nchans", "Number of Channels", "int", 3, "part", "nchans > 0"),
+                count("n_filterbanks", "Number of Filterbanks", 4, "all"),
+                Parameter("taps", "Taps", "raw", "None"),
+                Parameter("outchans", "Output Channels", "raw", "None"),
+                Parameter("atten", "Attenuation", "real", 100, check="atten > 0"),
+                Parameter("bw", "Fraction of Channel to Keep", "real", 1.0, check="bw > 0"),
+                Parameter("tb", "Transition Band", "real", 0.2, check="tb > 0"),
+                Parameter("ripple", "Passband Ripple in dB", "real", 0.1, check="ripple > 0"),
+            ],
+            "${nchans}, ${n_filterbanks}, ${taps or None}, ${outchans or None}, ${atten}, ${bw}, "
+            "${tb}, ${ripple}",
+            ["set_taps(${taps or None})"],
+            outputs=[port("complex", multiplicity="${ len(outchans) if outchans else nchans }")],
+            imports=FIRDES,
+            id="pfb_channelizer_hier_ccf",
+        ),
+        cases=None,
+        example=lambda: [4, 2, taps_of(30)],
+        refusals=[
+            Refusal("n_chans", lambda make: make(0)),
+            Refusal("outchans", lambda make: make(4, outchans=[4])),
+            Refusal("tb", lambda make: make(4, tb=0)),
+            Refusal("bw", lambda make: make(2)),
+            Refusal("the number of taps", lambda make: make(4, taps=[])),
+        ],
+        benchmarks=[Benchmark("", "16, 1, np.hanning(256)", "16, 256 taps", "c>" + "c" * 16)],
     ),
 ]

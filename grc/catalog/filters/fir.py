@@ -11,7 +11,16 @@ import numpy as np
 from ..common import formulas
 from ..common.block import Benchmark, Block
 from ..common.checks import STEEP_RATE, Case, Refusal, Setter
-from ..common.companion import CHANNELS, SAMPLE_RATE, Companion, Parameter, choice, count, message, port
+from ..common.companion import (
+    CHANNELS,
+    SAMPLE_RATE,
+    Companion,
+    Parameter,
+    choice,
+    count,
+    message,
+    port,
+)
 from ..common.values import taps_of
 
 FIRDES = "from gnuradio.filter import firdes"
@@ -186,9 +195,7 @@ BLOCKS = [
         methods=["nthreads()", "set_nthreads(n)"],
         doc="The same filter as the decimating FIR filter." + EACH_CHANNEL,
         differences="It gives the end of a stream too.",
-        companion=fir_companion(
-            "FFT Filter", DECIMATION, THREADS
-        ),
+        companion=fir_companion("FFT Filter", DECIMATION, THREADS),
         cases=lambda kinds: [
             fir_case("fft_filter", kinds, 128),
             fir_case("fft_filter", kinds, 20, decimation=3, channels=2),

@@ -157,7 +157,9 @@ private:
                                            call.inputs[0], count, now.past),
                                        call.out<sample>(),
                                        static_cast<unsigned>(count),
-                                       d_cursor.phase(), storage<In>, storage<Out> };
+                                       d_cursor.phase(),
+                                       storage<In>,
+                                       storage<Out> };
             prepare(job, now.past, now.shape.decimation);
             const size_t bytes = job.in.count * sizeof(In) + count * sizeof(Out);
             now.engine->run(job, call.overlapping_stream(bytes * now.shape.channels));

@@ -28,8 +28,9 @@ public:
                     int decimation,
                     const std::vector<Tap>& taps,
                     int channels)
-        : fir_base<Interface, In, Out, Tap>(
-              typed_name<In, Out, Tap>("cuda_" + stem), checked_shape<Out>(1, decimation, channels), taps)
+        : fir_base<Interface, In, Out, Tap>(typed_name<In, Out, Tap>("cuda_" + stem),
+                                            checked_shape<Out>(1, decimation, channels),
+                                            taps)
     {
     }
 
@@ -64,7 +65,9 @@ class interpolating_impl final : public fir_base<interp_fir_filter, In, Out, Tap
 public:
     interpolating_impl(int interpolation, const std::vector<Tap>& taps, int channels)
         : fir_base<interp_fir_filter, In, Out, Tap>(
-              typed_name<In, Out, Tap>("cuda_interp_fir_filter_"), checked_shape<Out>(interpolation, 1, channels), taps)
+              typed_name<In, Out, Tap>("cuda_interp_fir_filter_"),
+              checked_shape<Out>(interpolation, 1, channels),
+              taps)
     {
     }
 
@@ -194,7 +197,8 @@ protected:
     using hilbert_fc::hilbert_fc;
 };
 
-class hilbert_impl final : public fir_block<hilbert_with_taps, float, gr_complex, gr_complex>
+class hilbert_impl final
+    : public fir_block<hilbert_with_taps, float, gr_complex, gr_complex>
 {
 public:
     hilbert_impl(const dsp::fir_shape& shape, const std::vector<gr_complex>& taps)

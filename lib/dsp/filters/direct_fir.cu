@@ -208,7 +208,8 @@ struct filter_channel {
         for (unsigned branch = 0; branch < decimation; ++branch) {
             const int first = run * direct_run * decimation + branch;
             taps.apply(sums, phase, branch, [&, channel = channel](int index) {
-                return as_sample<Sample>(input_of<Stored>(call.in).at(first + index * decimation, channels.value(), channel));
+                return as_sample<Sample>(input_of<Stored>(call.in).at(
+                    first + index * decimation, channels.value(), channel));
             });
         }
         GR_CUDA_UNROLL
@@ -261,7 +262,10 @@ public:
             with_stored_type(call.input, [&](auto stored) {
                 for_each_index(
                     filter_channel<Sample, Tap, decltype(stored)>{
-                        call, d_taps, divider(shape.channels), divider(shape.interpolation) },
+                        call,
+                        d_taps,
+                        divider(shape.channels),
+                        divider(shape.interpolation) },
                     size_t{ divide_up(periods, direct_run) } * shape.interpolation *
                         shape.channels,
                     stream);

@@ -1,90 +1,15 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "dsp/filters/filterbank.h"
 
-#include "dsp/common/launch.cuh"
-#include "dsp/filters/sliding_window.cuh"
+#include "dsp/filters/filter_column.cuh"
 #include "dsp/spectra/short_fft.cuh"
+#include "dsp/spectra/tile_fft.cuh"
 #include "runtime/device_table.h"
 
 #include <numeric>
 
-// Seen as rows of one sample a channel, the input gives each column a FIR filter. Frames
-// that are a whole number of rows apart share their samples, so a thread makes several.
 namespace gr::cuda::dsp {
 namespace {
-
-constexpr unsigned frames_per_thread = 8;
-
-struct filter_column {
-    filter_input<float2> in;
-    const float* taps; //!< by branch, position and column
-    unsigned taps_per_branch;
-    unsigned branches;
-    unsigned stride;
-    unsigned hop;
-    divider channels;
-    divider alignments;
-    unsigned first_slot;
-    float2* out;
-    unsigned frames;
-
-    //! Calls keep(frame, slot, value) for each of the thread's frames that the call has.
-    template <class Keep>
-    __host__ __device__ __forceinline__ void filter(unsigned thread,
-                                                    const Keep& keep) const
-    {
-        const unsigned width = channels.value();
-        const auto [rest, column] = channels.divide(thread);
-        const auto [run, alignment] = alignments.divide(rest);
-        const unsigned first_frame =
-            run * frames_per_thread * alignments.value() + alignment;
-        if (first_frame >= frames) {
-            return;
-        }
-        float2 sums[frames_per_thread]{};
-        for (unsigned branch = 0; branch < branches; ++branch) {
-            const int first = first_frame * hop + branch * width + column;
-            const int step = stride * width;
-            const float* own_taps = taps + branch * taps_per_branch * width + column;
-            const auto slide = [&](const auto& sample) {
-                slide_window<float>(
-                    sums,
-                    taps_per_branch,
-                    sample,
-                    [&](int position, float(&chunk)[frames_per_thread]) {
-                        GR_CUDA_UNROLL
-                        for (unsigned index = 0; index < frames_per_thread; ++index) {
-                            chunk[index] =
-                                read_only(own_taps + (position + index) * width);
-                        }
-                    });
-            };
-            const int oldest = in.start + first;
-            const int64_t rows = taps_per_branch + frames_per_thread - 1;
-            if (oldest >= 0 && oldest + (rows - 1) * step < in.count) {
-                slide([&](int row) { return read_only(in.items + oldest + row * step); });
-            } else {
-                slide([&](int row) { return in.at(first + row * step, 1, 0); });
-            }
-        }
-        const unsigned slot =
-            channels.divide(first_slot + alignment * hop + column).remainder;
-        GR_CUDA_UNROLL
-        for (unsigned index = 0; index < frames_per_thread; ++index) {
-            if (const unsigned frame = first_frame + index * alignments.value();
-                frame < frames) {
-                keep(frame, slot, sums[index]);
-            }
-        }
-    }
-
-    __host__ __device__ void operator()(unsigned thread) const
-    {
-        filter(thread, [&](unsigned frame, unsigned slot, float2 value) {
-            out[frame * channels.value() + slot] = value;
-        });
-    }
-};
 
 // With no oversampling a thread block makes whole frames, and so can transform them too.
 template <unsigned Channels>
@@ -97,10 +22,12 @@ __global__ void __launch_bounds__(block_threads) channelize_kernel(filter_column
     job.hop = Channels;
     job.stride = job.branches = 1;
     const unsigned first_frame = blockIdx.x * fft::per_block;
-    job.filter(blockIdx.x * block_threads + threadIdx.x,
-               [&](unsigned frame, unsigned slot, float2 value) {
-                   fft::cell(frame - first_frame, slot) = value;
-               });
+    job.filter<frames_per_thread>(blockIdx.x * block_threads + threadIdx.x,
+                                  [=](unsigned slot) {
+                                      return [=](unsigned frame, float2 value) {
+                                          fft::cell(frame - first_frame, slot) = value;
+                                      };
+                                  });
     fft::forward([&](unsigned frame, unsigned bin, float2 value) {
         if (first_frame + frame < job.frames) {
             job.out[(first_frame + frame) * Channels + bin] = value;
@@ -126,6 +53,55 @@ one_pass_kernel one_pass_for(unsigned channels, unsigned hop)
     }
 }
 
+// The same for any oversampling, and any number of channels that tile_fft takes.
+template <unsigned Run>
+struct channelize_tile {
+    static constexpr unsigned resident_tiles = Run > frames_per_thread ? 2 : 3;
+    filter_column job;
+    tile_fft fft;
+
+    __host__ __device__ unsigned columns() const
+    {
+        return fft.frames / Run * job.channels.value();
+    }
+
+    __host__ __device__ __forceinline__ void operator()(unsigned tile,
+                                                        float2* cells) const
+    {
+        const unsigned first = tile * fft.frames;
+        tile_loop(columns(), [&](unsigned column) {
+            job.filter<Run>(tile * columns() + column, [&](unsigned slot) {
+                float2* const cell = cells + read_only(fft.input_cells + slot);
+                return [&, cell](unsigned frame, float2 value) {
+                    cell[(frame - first) * fft.frame_step] = value;
+                };
+            });
+        });
+        transform_tile(fft, cells, job.frames - first, [&](unsigned frame, unsigned bin) {
+            return strided{ job.out + ((first + frame) * job.channels.value() + bin),
+                            fft.part_bins() };
+        });
+    }
+};
+
+//! A longer run loads less for each output, but its tile is larger.
+constexpr unsigned long_run = 16;
+
+template <unsigned Run>
+void channelize_tiles(const filter_column& job,
+                      const tile_fft_plan& plan,
+                      cudaStream_t stream)
+{
+    const channelize_tile<Run> body{ job, plan.fft() };
+    const unsigned rounds = divide_up(body.columns(), block_threads);
+    const unsigned warps = divide_up(body.columns(), rounds * warp_threads);
+    for_each_tile(body,
+                  divide_up(job.frames, body.fft.frames),
+                  plan.bytes(),
+                  stream,
+                  warps * warp_threads);
+}
+
 struct select_channel {
     const float2* in;
     const int* map;
@@ -146,8 +122,8 @@ filterbank::filterbank(unsigned channels, unsigned hop, const std::vector<float>
       d_hop(hop),
       d_rows(divide_up<size_t>(taps.size(), channels)),
       d_stride(hop / std::gcd(channels, hop)),
-      d_taps_per_branch(divide_up(divide_up(d_rows, d_stride), frames_per_thread) *
-                        frames_per_thread),
+      d_taps_per_branch(divide_up(divide_up(d_rows, d_stride), taps_per_chunk) *
+                        taps_per_chunk),
       d_taps([&] {
           std::vector<float> table(size_t{ std::min(d_stride, d_rows) } *
                                    d_taps_per_branch * channels);
@@ -160,6 +136,26 @@ filterbank::filterbank(unsigned channels, unsigned hop, const std::vector<float>
           return device_table(table);
       }())
 {
+    constexpr unsigned least_part_bins = 8; // shorter stores waste the sectors of L2
+    const tile_fft_shape shape(channels);
+    if (one_pass_for(channels, hop) != nullptr || shape.part_bins() < least_part_bins) {
+        return;
+    }
+    const unsigned aligned = alignments();
+    const unsigned runs =
+        std::max<size_t>(1, block_threads / (size_t{ aligned } * channels));
+    const size_t bytes = shape.frame_bytes() * aligned * runs;
+    d_run = bytes * long_run <= usual_tile_bytes ? long_run : frames_per_thread;
+    if (bytes * d_run <= most_tile_bytes()) {
+        d_fft = std::make_unique<tile_fft_plan>(
+            shape, aligned * runs * d_run, tile_order::bins_together);
+        allow_large_tiles<channelize_tile<frames_per_thread>>();
+    }
+}
+
+unsigned filterbank::alignments() const
+{
+    return d_channels / std::gcd(d_channels, d_hop);
 }
 
 void filterbank::run(const filter_input<float2>& in,
@@ -168,11 +164,10 @@ void filterbank::run(const filter_input<float2>& in,
                      unsigned frames,
                      cudaStream_t stream) const
 {
-    const unsigned alignments =
-        std::min(d_channels / std::gcd(d_channels, d_hop), frames);
+    const unsigned aligned = d_fft ? alignments() : std::min(alignments(), frames);
     // Sample n of the stream goes to slot n + hop + 1, as in the stock block.
     const unsigned first_slot = ((first_frame % d_channels + 2) * d_hop + 1) % d_channels;
-    const size_t runs = divide_up(frames, alignments * frames_per_thread);
+    const size_t runs = divide_up(frames, aligned * frames_per_thread);
     const filter_column job{ in,
                              d_taps.data(),
                              d_taps_per_branch,
@@ -180,20 +175,26 @@ void filterbank::run(const filter_input<float2>& in,
                              d_stride,
                              d_hop,
                              divider(d_channels),
-                             divider(alignments),
+                             divider(aligned),
                              first_slot,
                              out,
                              frames };
-    const size_t threads = runs * alignments * d_channels;
+    const size_t threads = runs * aligned * d_channels;
     if (const auto kernel = one_pass_for(d_channels, d_hop)) {
         kernel<<<blocks_for(threads, 1), block_threads, 0, stream>>>(job);
         active_backend().check_launches();
+    } else if (d_fft) {
+        (d_run == long_run ? channelize_tiles<long_run>
+                           : channelize_tiles<frames_per_thread>)(job, *d_fft, stream);
     } else {
         for_each_index(job, threads, stream);
     }
 }
 
-bool filterbank::transforms() const { return one_pass_for(d_channels, d_hop) != nullptr; }
+bool filterbank::transforms() const
+{
+    return d_fft || one_pass_for(d_channels, d_hop) != nullptr;
+}
 
 void select_channels(const float2* in,
                      const int* map,

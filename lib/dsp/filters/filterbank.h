@@ -2,8 +2,10 @@
 #pragma once
 
 #include "dsp/common/indexing.h"
+#include "dsp/spectra/tile_fft_plan.h"
 #include "runtime/allocation.h"
 
+#include <memory>
 #include <vector>
 
 namespace gr::cuda::dsp {
@@ -31,12 +33,17 @@ public:
              cudaStream_t stream) const;
 
 private:
+    //! How many frames it takes for the hops to add up to whole rows.
+    unsigned alignments() const;
+
     unsigned d_channels;
     unsigned d_hop;
     unsigned d_rows;            //!< the taps of each channel
     unsigned d_stride;          //!< rows from a frame to the next that has its alignment
     unsigned d_taps_per_branch; //!< when the rows are dealt into that many branches
     device_array<float> d_taps;
+    std::unique_ptr<tile_fft_plan> d_fft; //!< if a tile filters and transforms
+    unsigned d_run = 0;                   //!< the frames of each of its threads
 };
 
 //! Value i of each frame of \p out is value map[i] of that frame of \p in.

@@ -43,7 +43,8 @@ read_as(Sample (&values)[Most], const filter_input<Sample>& in, const item_comb&
         GR_CUDA_UNROLL
         for (int index = 0; index < Most; ++index) {
             if (index < comb.count) {
-                values[index] = as_sample<Sample>(items[index * comb.step * comb.channels]);
+                values[index] =
+                    as_sample<Sample>(items[index * comb.step * comb.channels]);
             }
         }
     } else { // checking each index costs as much as a short filter does

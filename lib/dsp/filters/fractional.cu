@@ -2,7 +2,7 @@
 #include "dsp/filters/fractional.h"
 
 #include "dsp/common/numbers.h"
-#include "dsp/filters/tiles.cuh"
+#include "dsp/common/tiles.cuh"
 #include "runtime/device_table.h"
 
 namespace gr::cuda::dsp {
@@ -142,26 +142,26 @@ struct blend_tile : blending<Sample, Tap> {
         const unsigned filters = this->filters.value();
         const unsigned item = item_of(output);
         const unsigned window = this->length + spread;
-        const unsigned to_slopes = table_size();
-        const Tap* newest_taps[run]; // those that meet the window's last item
+        const Tap* taps[run]; // those that meet the sample, which is the newest at first
+        const Tap* slopes[run];
         float fractions[run];
         GR_CUDA_UNROLL
         for (unsigned index = 0; index < run; ++index) {
             const uint64_t place = this->call.places.at(output + index);
-            newest_taps[index] = table + (whole_part(place) - item * filters);
+            taps[index] = table + (whole_part(place) - item * filters);
+            slopes[index] = taps[index] + table_size();
             fractions[index] = fraction_of(place);
         }
         Sample sums[run]{};
-        for (unsigned step = 0; step < window; ++step) {
-            const Sample sample = samples[skewed(item - first_item + step)];
-            const unsigned row = (window - 1 - step) * filters;
+        for (unsigned age = 0; age < window; ++age) {
+            const Sample sample = samples[skewed(item - first_item + window - 1 - age)];
             GR_CUDA_UNROLL
             for (unsigned index = 0; index < run; ++index) {
-                const Tap* tap = newest_taps[index] + row;
-                sums[index] =
-                    add_product(sums[index],
-                                sample,
-                                add_product(*tap, tap[to_slopes], fractions[index]));
+                const Tap tap =
+                    add_product(*taps[index], *slopes[index], fractions[index]);
+                sums[index] = add_product(sums[index], sample, tap);
+                taps[index] += filters;
+                slopes[index] += filters;
             }
         }
         GR_CUDA_UNROLL

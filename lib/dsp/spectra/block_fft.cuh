@@ -5,6 +5,7 @@
 #include "dsp/common/launch.cuh"
 #include "dsp/common/numbers.h"
 #include "dsp/common/phase.h"
+#include "dsp/spectra/butterfly.cuh"
 #include "runtime/gpu_probe.h"
 
 // A forward FFT inside a kernel, so that what comes before and after it costs no pass
@@ -16,41 +17,6 @@ constexpr unsigned least_block_fft = 256;
 constexpr unsigned most_block_fft = 8192; // 64 KiB of shared memory, as sm_75 has
 
 using fft_points = float2[points_per_thread];
-
-//! z * exp(-2πi sixteenths / 16), for a constant below 8.
-__device__ __forceinline__ float2 turned_back(float2 z, int sixteenths)
-{
-    constexpr float cosines[]{ 1, 0.92387953251F, 0.70710678119F, 0.38268343237F, 0 };
-    if (sixteenths >= 4) {
-        z = { z.y, -z.x };
-        sixteenths -= 4;
-    }
-    return sixteenths == 0
-               ? z
-               : times(z, float2{ cosines[sixteenths], -cosines[4 - sixteenths] });
-}
-
-//! Transforms the \p Radix points that are \p Stride apart from \p points on, in place.
-template <int Radix, int Stride>
-__device__ __forceinline__ void butterfly(float2* points)
-{
-    if constexpr (Radix > 1) {
-        butterfly<Radix / 2, 2 * Stride>(points);
-        butterfly<Radix / 2, 2 * Stride>(points + Stride);
-        float2 results[Radix];
-#pragma unroll
-        for (int k = 0; k < Radix / 2; ++k) {
-            const float2 even = points[2 * k * Stride];
-            const float2 odd = turned_back(points[(2 * k + 1) * Stride], 16 / Radix * k);
-            results[k] = plus(even, odd);
-            results[k + Radix / 2] = minus(even, odd);
-        }
-#pragma unroll
-        for (int k = 0; k < Radix; ++k) {
-            points[k * Stride] = results[k];
-        }
-    }
-}
 
 //! exp(-2πi k index / size) for each k from 1 on.
 template <int Radix>

@@ -141,7 +141,14 @@ def test_a_filter_takes_a_new_rate(name, rate, before, after, more, when):
 @pytest.mark.parametrize("name", ["fir_filter_fsf", "interp_fir_filter_fsf"])
 def test_a_filter_to_shorts_rounds_and_saturates(name):
     values = np.float32([0.4, 0.6, -0.6, -7.7, 4e4, -1e20])
-    assert through(getattr(cuda, name)(1, [1]), values, "s").tolist() == [0, 1, -1, -8, 32767, -32768]
+    assert through(getattr(cuda, name)(1, [1]), values, "s").tolist() == [
+        0,
+        1,
+        -1,
+        -8,
+        32767,
+        -32768,
+    ]
 
 
 def test_the_hilbert_transformer_takes_a_window_and_channels():
