@@ -9,7 +9,8 @@ from typing import Any
 
 from gnuradio import gr
 
-from . import cuda_python  # type: ignore[attr-defined]
+from . import cuda_python as cuda
+from ._hierarchy import Chain, blaming, require, require_positive
 
 __all__ = ["arb_resampler_ccc", "arb_resampler_ccf", "arb_resampler_fff", "channelizer_hier_ccf"]
 
@@ -21,7 +22,7 @@ def _stock(name: str) -> Any:
     return getattr(import_module("gnuradio.filter.pfb"), name)
 
 
-class _ArbResampler(gr.hier_block2):  # type: ignore[misc]
+class _ArbResampler(Chain):
     _suffix: str
 
     def __init__(
@@ -32,17 +33,12 @@ class _ArbResampler(gr.hier_block2):  # type: ignore[misc]
         atten: float = 100,
         channels: int = 1,
     ) -> None:
-        make = getattr(cuda_python, f"pfb_arb_resampler_{self._suffix}")
-        try:
-            resampler = make(rate, [0], flt_size, channels)  # it checks before a long design
-        except ValueError as refusal:
-            raise type(refusal)(str(refusal).replace("filter_size", "flt_size")) from None
+        make = getattr(cuda, f"pfb_arb_resampler_{self._suffix}")
+        require(1 <= flt_size <= 2**16, f"flt_size must be from 1 to {2**16}")
         if taps is None or len(taps) == 0:
             taps = self.create_taps(rate, flt_size, atten)
-        signature = gr.io_signature(1, 1, resampler.input_signature().sizeof_stream_item(0))
-        super().__init__(f"cuda_arb_resampler_{self._suffix}", signature, signature)
         self.pfb = make(rate, taps, flt_size, channels)
-        self.connect(self, self.pfb, self)
+        super().__init__(self.pfb)
 
     def set_taps(self, taps: Taps) -> None:
         self.pfb.set_taps(taps)
@@ -56,12 +52,12 @@ class _ArbResampler(gr.hier_block2):  # type: ignore[misc]
 
     @classmethod
     def create_taps(cls, rate: float, flt_size: int = 32, atten: float = 100) -> Any:
-        if not 0 < atten < math.inf:
-            raise ValueError("atten must be above 0")
-        # The design takes about flt_size * atten / (4.4 * rate) taps.
-        if not flt_size * atten < 4.4 * 2**24 * min(rate, 1):
-            raise ValueError("this rate, flt_size and atten need too many taps")
-        return _stock(f"arb_resampler_{cls._suffix}").create_taps(rate, flt_size, atten)
+        require_positive(rate=rate, atten=atten)
+        require(flt_size > 1, "flt_size must be above 1, unless taps are given")
+        count = flt_size * atten / (4.4 * min(rate, 1))  # about
+        require(count < 2**24, "this rate, flt_size and atten need too many taps")
+        with blaming("rate, flt_size and atten"):
+            return _stock(f"arb_resampler_{cls._suffix}").create_taps(rate, flt_size, atten)
 
 
 class arb_resampler_ccf(_ArbResampler):
@@ -96,13 +92,15 @@ class channelizer_hier_ccf(gr.hier_block2):  # type: ignore[misc]
         tb: float = 0.2,
         ripple: float = 0.1,
     ) -> None:
-        if not 1 <= n_chans <= 2**20:
-            raise ValueError(f"n_chans must be from 1 to {2**20}, not {n_chans}")
+        require(1 <= n_chans <= 2**20, f"n_chans must be from 1 to {2**20}")
         chosen = list(range(n_chans) if outchans is None else outchans)
-        if not chosen or not all(0 <= each < n_chans for each in chosen):
-            raise ValueError("outchans must hold one or more channels, from 0 to n_chans - 1")
+        require(
+            len(chosen) > 0 and all(0 <= each < n_chans for each in chosen),
+            "outchans must hold one or more channels, from 0 to n_chans - 1",
+        )
         self._n_chans, self._design = n_chans, (atten, bw, tb, ripple)
-        self._bank = cuda_python.channelizer_ccf(n_chans, self._bank_taps(taps))
+        self._bank = cuda.channelizer_ccf(n_chans, [0])
+        self.set_taps(taps)
         size = gr.sizeof_gr_complex
         super().__init__(
             "cuda_channelizer_hier_ccf",
@@ -111,31 +109,25 @@ class channelizer_hier_ccf(gr.hier_block2):  # type: ignore[misc]
         )
         chain = [self, self._bank]
         if chosen != list(range(n_chans)):
-            chain.append(cuda_python.vector_map(size, [n_chans], [[(0, k) for k in chosen]]))
+            chain.append(cuda.vector_map(size, [n_chans], [[(0, k) for k in chosen]]))
         # The two stock channelizers count their mixers' phases from one sample apart.
         turns = [cmath.exp(2j * math.pi * each / n_chans) for each in chosen]
-        split = cuda_python.vector_to_streams(size, len(chosen))
-        self.connect(*chain, cuda_python.multiply_const_vcc(turns), split)
+        split = cuda.vector_to_streams(size, len(chosen))
+        self.connect(*chain, cuda.multiply_const_vcc(turns), split)
         for port in range(len(chosen)):
             self.connect((split, port), (self, port))
 
     def set_taps(self, taps: Taps | None) -> None:
-        self._bank.set_taps(self._bank_taps(taps))
+        """With None it designs them."""
+        given = self.create_taps(self._n_chans, *self._design) if taps is None else taps
+        # The stock hierarchy puts its first tap on the oldest sample of whole rows.
+        self._bank.set_taps([*[0.0] * (-len(given) % self._n_chans), *given[::-1]])
 
     @staticmethod
     def create_taps(
         n_chans: int, atten: float = 100, bw: float = 1.0, tb: float = 0.2, ripple: float = 0.1
     ) -> Any:
-        for name, value in ("atten", atten), ("bw", bw), ("tb", tb), ("ripple", ripple):
-            if not 0 < value < math.inf:
-                raise ValueError(f"{name} must be above 0")
-        if bw + tb >= n_chans / 2:
-            raise ValueError("bw + tb must be below n_chans / 2")
-        return _stock("channelizer_hier_ccf").create_taps(n_chans, atten, bw, tb, ripple)
-
-    def _bank_taps(self, taps: Taps | None) -> Taps:
-        """The stock hierarchy puts its first tap on the oldest sample of whole rows."""
-        given = self.create_taps(self._n_chans, *self._design) if taps is None else taps
-        if len(given) == 0:
-            raise ValueError("the number of taps must be at least 1")
-        return [0.0] * (-len(given) % self._n_chans) + list(given)[::-1]
+        require_positive(atten=atten, bw=bw, tb=tb, ripple=ripple)
+        require(bw + tb < n_chans / 2, "bw + tb must be below n_chans / 2")
+        with blaming("atten, bw, tb and ripple"):
+            return _stock("channelizer_hier_ccf").create_taps(n_chans, atten, bw, tb, ripple)

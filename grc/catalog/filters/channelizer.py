@@ -127,7 +127,13 @@ BLOCKS = [
                 Parameter("taps", "Taps", "raw", "None"),
                 Parameter("outchans", "Output Channels", "raw", "None"),
                 Parameter("atten", "Attenuation", "real", 100, check="atten > 0"),
-                Parameter("bw", "Fraction of Channel to Keep", "real", 1.0, check="bw > 0"),
+                Parameter(
+                    "bw",
+                    "Fraction of Channel to Keep",
+                    "real",
+                    1.0,
+                    check="bw > 0 and (taps is not None or bw + tb < nchans / 2)",
+                ),
                 Parameter("tb", "Transition Band", "real", 0.2, check="tb > 0"),
                 Parameter("ripple", "Passband Ripple in dB", "real", 0.1, check="ripple > 0"),
             ],
@@ -138,8 +144,11 @@ BLOCKS = [
             imports=FIRDES,
             id="pfb_channelizer_hier_ccf",
         ),
-        cases=None,
-        example=lambda: [4, 2, taps_of(30)],
+        cases=lambda _: [
+            Case(
+                {"n_chans": 2, "n_filterbanks": 1, "taps": taps_of(9)}, 2e-6, ports="c>cc", stride=2
+            )
+        ],
         refusals=[
             Refusal("n_chans", lambda make: make(0)),
             Refusal("outchans", lambda make: make(4, outchans=[4])),

@@ -54,7 +54,8 @@ def bank_case(kinds: str, rate: float, length: int, filters: int = 32, channels:
 
 
 def bank_cases(kinds: str) -> Iterator[Case]:
-    yield bank_case(kinds, *{"ccf": (0.777, 300), "fff": (2.713, 70, 12), "ccc": (1.0, 99)}[kinds])
+    shapes = {"ccf": (0.777, 300, 32), "fff": (2.713, 70, 12), "ccc": (1.0, 99, 32)}
+    yield bank_case(kinds, *shapes[kinds])
     if kinds == "ccf":
         yield bank_case(kinds, 0.0613, 200, filters=7)
     if kinds == "fff":
@@ -134,11 +135,18 @@ BLOCKS = [
             imports=FIRDES,
             id="pfb_arb_resampler_xxx",
         ),
-        cases=None,
-        example=lambda: [0.777, taps_of(64)],
+        cases=lambda kinds: [
+            Case(
+                {"rate": 0.9, "taps": taps_of(50, kinds[2]), "flt_size": 8},
+                2e-6,
+                twin_ends_elsewhere=True,
+                stride=1 / 0.9,
+            )
+        ],
         refusals=[
             Refusal("rate", lambda make: make(-1)),
-            Refusal("flt_size", lambda make: make(1, None, 0)),
+            Refusal("flt_size", lambda make: make(1, [1], 0)),
+            Refusal("flt_size", lambda make: make(1, None, 1)),
             Refusal("atten", lambda make: make(1, atten=0)),
             Refusal("this rate, flt_size and atten", lambda make: make(1e-6)),
         ],
