@@ -120,7 +120,9 @@ def test_every_block_has_a_companion_block_that_runs(companion, run, tmp_path):
                 if not callback.endswith("set_taps([])"):
                     exec(callback, module | {"self": graph, "samp_rate": 10**6})
         graph.run()
-        made |= {type(block) for block in vars(graph).values()}
+        for block in vars(graph).values():
+            parts = vars(block).values() if isinstance(block, gr.hier_block2) else ()
+            made |= {type(block), *map(type, parts)}
     members = (getattr(cuda, name, None) for name in dir(cuda))
     bound = {
         each
