@@ -23,7 +23,7 @@ arguments = parser.parse_args()
 if not 0 < arguments.seconds < 1e9:
     parser.error("--seconds must be above 0, and below 1e9")
 
-# With a gain of 1 each carrier is 1 / STATIONS of full scale, so their sum cannot clip.
+# With a gain of 1, each carrier has an amplitude of 1 / STATIONS and their sum about 1 at most.
 station_taps = firdes.low_pass(1, RATE, 160e3, 80e3, window.WIN_BLACKMAN_HARRIS)
 
 graph = gr.top_block()
@@ -42,7 +42,7 @@ graph.connect(
 )
 graph.connect(
     band,
-    cuda.complex_to_interleaved_short(vector=True, scale_factor=30_000),
+    cuda.complex_to_interleaved_short(vector=True, scale_factor=25_000),
     blocks.file_sink(2 * gr.sizeof_short, arguments.recording),
 )
 graph.run()

@@ -115,7 +115,7 @@ def fir_case(
 def decimator_cases(kinds: str) -> Iterator[Case]:
     case = partial(fir_case, "fir_filter", kinds)
     if kinds in ("fcc", "fsf", "scc"):  # one for each way to read and write
-        yield {"fcc": case(9, channels=3), "fsf": case(700), "scc": case(241, decimation=10)}[kinds]
+        yield {"fcc": case(9), "fsf": case(700), "scc": case(241, decimation=10)}[kinds]
         rare = case(31), case(700, decimation=2), case(3, decimation=300), case(9, channels=2)
         yield from (replace(each, is_extreme=True) for each in rare)
         return

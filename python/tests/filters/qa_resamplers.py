@@ -159,3 +159,10 @@ def test_tags_follow_an_input_of_ratios_and_a_bad_ratio_is_passed_over():
     assert_tags_lie_on_their_samples(output, 3)
     assert set(np.diff(places_of(output)).round(1)) == {0.4, 3.3}
     assert block.resamp_ratio() == np.float32(3.3)
+
+
+@pytest.mark.parametrize(("rate", "items"), [(1e-4, 100_000), (3000.0, 40)])
+def test_steep_rates(rate, items):
+    values = random_values("f", items)
+    actual = through(cuda.pfb_arb_resampler_fff(rate, taps_of(70), 4), values, "f")
+    assert_close(actual, blended(values, rate, taps_of(70), 4), 2e-6)
