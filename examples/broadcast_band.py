@@ -13,7 +13,6 @@ from gnuradio.filter import firdes
 RATE = 20e6
 STATIONS = 50
 STATION_RATE = RATE / STATIONS
-AUDIO_RATE = STATION_RATE / 8
 LOUDNESS = 0.5  # which leaves room for the pre-emphasis
 
 parser = argparse.ArgumentParser(description=__doc__)
@@ -30,14 +29,16 @@ graph = gr.top_block()
 programmes = cuda.streams_to_vector(gr.sizeof_float, STATIONS)
 carriers = cuda.vector_to_streams(gr.sizeof_gr_complex, STATIONS)
 band = cuda.pfb_synthesizer_ccf(STATIONS, station_taps)
+# The tones are made at the stations' rate. From a lower one, wfm_tx would leave images that are
+# only 40 dB down, as the stock block does, and its pre-emphasis would raise them by 27 or more.
 for station in range(STATIONS):
-    tone = cuda.sig_source_f(AUDIO_RATE, analog.GR_SIN_WAVE, 300 + 50 * station, LOUDNESS)
+    tone = cuda.sig_source_f(STATION_RATE, analog.GR_SIN_WAVE, 300 + 50 * station, LOUDNESS)
     graph.connect(tone, (programmes, station))
     graph.connect((carriers, station), (band, station))
 graph.connect(
     programmes,
-    cuda.head(STATIONS * gr.sizeof_float, round(arguments.seconds * AUDIO_RATE)),
-    cuda.wfm_tx(AUDIO_RATE, STATION_RATE, channels=STATIONS),
+    cuda.head(STATIONS * gr.sizeof_float, round(arguments.seconds * STATION_RATE)),
+    cuda.wfm_tx(STATION_RATE, STATION_RATE, channels=STATIONS),
     carriers,
 )
 graph.connect(

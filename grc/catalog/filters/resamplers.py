@@ -90,7 +90,8 @@ BLOCKS = [
         doc="Multiplies the rate by any factor, with a bank of filters.\n\n"
         "The taps are a low-pass at filter_size times the input's rate." + EACH_CHANNEL,
         twin="filter",
-        differences=FOLLOWING_TAGS + "It has no output multiple, so it gives the end of a stream "
+        differences=FOLLOWING_TAGS + "Midway between two outputs, it may take the other. "
+        "It has no output multiple, so it gives the end of a stream "
         "too. Its phase is exact at rates above `filter_size`, where the stock block's drifts. "
         "`group_delay()` and `phase_offset()` follow the setters.",
         companion=None,
@@ -137,10 +138,10 @@ BLOCKS = [
         ),
         cases=lambda kinds: [
             Case(
-                {"rate": 0.9, "taps": taps_of(50, kinds[2]), "flt_size": 8},
+                {"rate": 0.9137, "taps": taps_of(50, kinds[2]), "flt_size": 8},
                 2e-6,
                 twin_ends_elsewhere=True,
-                stride=1 / 0.9,
+                stride=1 / 0.9137,
             )
         ],
         refusals=[
