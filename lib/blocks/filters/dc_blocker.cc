@@ -43,7 +43,8 @@ class dc_blocker_impl final : public fir_block<dc_blocker_with_taps<T>, T, T, fl
 {
 public:
     dc_blocker_impl(const dsp::fir_shape& shape, const std::vector<float>& taps)
-        : fir_block<dc_blocker_with_taps<T>, T, T, float>("dc_blocker_", shape, taps)
+        : fir_block<dc_blocker_with_taps<T>, T, T, float>(
+              typed_name<T, T>("cuda_dc_blocker_"), shape, taps)
     {
     }
 

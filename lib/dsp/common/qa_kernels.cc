@@ -106,7 +106,7 @@ TEST(kernels, a_fold_takes_inputs_that_are_aligned_differently)
 
 //! \p Stored is what the input holds, and \p sound a value of it other than 0.
 template <class Sample, class Stored>
-void expect_just_the_silent_windows(dsp::mixing mix, Stored sound)
+void expect_just_the_silent_windows(dsp::stored_as input, Stored sound)
 {
     std::mt19937 random(1);
     const auto up_to = [&](unsigned most) {
@@ -146,7 +146,7 @@ void expect_just_the_silent_windows(dsp::mixing mix, Stored sound)
             nullptr,
             0,
             0,
-            mix
+            input
         };
         std::vector<unsigned> scratch(
             size_t{ dsp::silence_words_per_thread } * team.threads, random());
@@ -163,10 +163,10 @@ void expect_just_the_silent_windows(dsp::mixing mix, Stored sound)
 
 TEST(kernels, the_search_for_silence_finds_just_the_windows_of_zeros)
 {
-    expect_just_the_silent_windows<float>(dsp::mixing::none, NAN);
-    expect_just_the_silent_windows<float2>(dsp::mixing::none, float2{ 0, 1e-40F });
-    expect_just_the_silent_windows<float2>(dsp::mixing::of_float, -1.0F);
-    expect_just_the_silent_windows<float2>(dsp::mixing::of_short, int16_t{ 1 });
+    expect_just_the_silent_windows<float>(dsp::stored_as::samples, NAN);
+    expect_just_the_silent_windows<float2>(dsp::stored_as::samples, float2{ 0, 1e-40F });
+    expect_just_the_silent_windows<float2>(dsp::stored_as::floats, -1.0F);
+    expect_just_the_silent_windows<float2>(dsp::stored_as::shorts, int16_t{ 1 });
 }
 
 TEST(kernels, a_divider_divides_every_32_bit_number)
