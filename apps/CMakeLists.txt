@@ -18,6 +18,7 @@ target_link_libraries(gr_cuda_bench PRIVATE
     gnuradio::gnuradio-filter nlohmann_json::nlohmann_json)
 embed_text(gr_cuda_bench bench/cupy_peers.py)
 embed_text(gr_cuda_bench bench/library.py)
+embed_text(gr_cuda_bench bench/packets.py)
 embed_text(gr_cuda_bench bench/python_blocks.py)
 embed_text(gr_cuda_bench bench/shapes.py)
 target_precompile_headers(gr_cuda_bench PRIVATE

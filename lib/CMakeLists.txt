@@ -73,6 +73,7 @@ set_source_files_properties(runtime/gpu_probe.cc PROPERTIES
 embed_text(gnuradio-cuda dsp/formula/formula_device.cuh)
 target_precompile_headers(gnuradio-cuda PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:<gnuradio/block.h$<ANGLE-R>>")
+compile_in_batches(gnuradio-cuda)
 set_target_properties(gnuradio-cuda PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 install_relocatable(gnuradio-cuda ${CMAKE_INSTALL_LIBDIR} EXPORT gnuradio-cuda)
 

@@ -6,6 +6,39 @@
 
 namespace gr::cuda::bench {
 
+namespace {
+
+nlohmann::json rates_by(const std::string& script, const std::string& arguments)
+{
+    auto rates = apps::run_python(script, arguments);
+    if (rates.is_null()) {
+        throw error("This group takes a python3 with this module.");
+    }
+    return rates;
+}
+
+} // namespace
+
+rows rows_from(const nlohmann::json& rates, double per_unit, const std::string& unit)
+{
+    rows figures;
+    for (const auto& each : rates) {
+        const auto [name, rate, reference, reference_name] =
+            each.get<std::tuple<std::string, double, double, std::string>>();
+        figures.push_back(
+            { name, rate / per_unit, unit, reference / per_unit, reference_name });
+    }
+    return figures;
+}
+
+rows packet_rows(double seconds)
+{
+    const char* script =
+#include "packets.inc"
+        ;
+    return rows_from(rates_by(script, std::to_string(seconds)), 1e6, "M/s");
+}
+
 rows family_rows(const std::string& family, double seconds)
 {
     const char* script =
@@ -13,10 +46,7 @@ rows family_rows(const std::string& family, double seconds)
 
 #include "library.inc"
         ;
-    const auto rates = apps::run_python(script, family + " " + std::to_string(seconds));
-    if (rates.is_null()) {
-        throw error("The figures of single blocks take a python3 with this module.");
-    }
+    const auto rates = rates_by(script, family + " " + std::to_string(seconds));
     const double bandwidth = bare_memory_bytes(seconds);
     rows figures;
     for (const auto& each : rates) {

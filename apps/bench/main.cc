@@ -47,6 +47,8 @@ const std::vector<group> groups{
     family("analog"),
     family("digital"),
     family("channels"),
+    family("spectra"),
+    { "packets", packet_rows },
     { "cub", cub_rows },
     { "dsp", dsp_rows },
     { "cpu", stock_dsp_rows },

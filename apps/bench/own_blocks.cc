@@ -105,14 +105,7 @@ rows python_rows(double seconds)
         std::cerr << "There are no figures for Python blocks: they take a GPU, and a "
                      "python3 with CuPy and this module.\n";
     }
-    rows figures;
-    for (const auto& each : rates) {
-        const auto [name, rate, reference, reference_name] =
-            each.get<std::tuple<std::string, double, double, std::string>>();
-        figures.push_back(
-            { name, rate / giga, "Gsps", reference / giga, reference_name });
-    }
-    return figures;
+    return rows_from(rates, giga, "Gsps");
 }
 
 } // namespace gr::cuda::bench

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
+
 #include <functional>
 #include <optional>
 #include <string>
@@ -21,6 +23,9 @@ struct row {
 
 using rows = std::vector<row>;
 
+//! From a script's list of name, rate, reference and its name, with rates in \p unit.
+rows rows_from(const nlohmann::json& rates, double per_unit, const std::string& unit);
+
 //! Each runs flowgraphs for about \p seconds a figure.
 rows link_rows(double seconds);
 rows stock_ends_rows(double seconds);
@@ -31,6 +36,7 @@ rows idle_load_rows(double seconds);
 rows gain_delay_rows(double seconds);
 rows startup_rows(double seconds);
 rows family_rows(const std::string& family, double seconds); //!< of grc/catalog/
+rows packet_rows(double seconds);
 rows cub_rows(double seconds);
 rows dsp_rows(double seconds);
 rows stock_dsp_rows(double seconds);

@@ -55,7 +55,8 @@ def bank_case(kinds: str, rate: float, length: int, filters: int = 32, channels:
 
 def bank_cases(kinds: str) -> Iterator[Case]:
     shapes = {"ccf": (0.777, 300, 32), "fff": (2.713, 70, 12), "ccc": (1.0, 99, 32)}
-    yield bank_case(kinds, *shapes[kinds])
+    rate, length, filters = shapes[kinds]
+    yield bank_case(kinds, rate, length, filters)
     if kinds == "ccf":
         yield bank_case(kinds, 0.0613, 200, filters=7)
     if kinds == "fff":

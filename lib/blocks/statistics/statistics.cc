@@ -10,6 +10,7 @@
 #include "blocks/common/whole_calls.h"
 #include "blocks/pointwise/pointwise_block.h"
 #include "buffer/ports.h"
+#include "dsp/common/growing_array.h"
 #include "dsp/pointwise/arithmetic.h"
 #include "dsp/statistics/moving_sum.h"
 #include "dsp/statistics/reductions.h"
@@ -102,15 +103,10 @@ private:
             return 0;
         }
         const size_t scratch = now.scratch_values(count);
-        if (scratch > d_scratch_values) {
-            this->synchronize_stream();
-            d_scratch.emplace(scratch);
-            d_scratch_values = scratch;
-        }
         now.run(d_cursor.input<on_device_t<T>>(call.inputs[0], count, now.length - 1),
                 call.out<on_device_t<T>>(),
                 count,
-                d_scratch ? d_scratch->data() : nullptr,
+                d_scratch.at_least(scratch, call.stream),
                 scratch > 0 ? call.stream : call.overlapping_stream(2 * d_size * count));
         d_cursor.advance(count, now.length - 1);
         return count;
@@ -119,8 +115,7 @@ private:
     const size_t d_size;
     guarded<sum> d_sum;
     filter_cursor d_cursor;
-    std::optional<device_array<on_device_t<T>>> d_scratch;
-    size_t d_scratch_values = 0;
+    dsp::growing_array<on_device_t<T>> d_scratch;
 };
 
 unsigned searched_length(size_t vlen)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "dsp/common/carried_scan.h"
-#include "dsp/common/tile.cuh"
+#include "dsp/common/chunks.cuh"
 
 /*
  * A recurrence for carried_scan has

@@ -9,6 +9,7 @@
 
 // Kernels that work on a tile in shared memory, written once for both backends. Each is
 // a series of loops with barriers between them, and no register outlives a loop's step.
+// Every thread of a GPU runs the code between the loops, so that code writes no memory.
 namespace gr::cuda::dsp {
 
 //! What a kernel may have without asking.
@@ -72,12 +73,24 @@ __host__ __device__ __forceinline__ void tile_barrier()
 #endif
 }
 
+//! Calls act(thread) for each of block_threads, and then has a barrier.
+template <class Act>
+__host__ __device__ void each_thread(const Act& act)
+{
+#ifdef __CUDA_ARCH__
+    act(threadIdx.x);
+#else
+    tile_loop(block_threads, act);
+#endif
+    tile_barrier();
+}
+
 template <class Body>
 __global__ void __launch_bounds__(block_threads, Body::resident_tiles)
     tile_kernel(const __grid_constant__ Body body)
 {
-    extern __shared__ float2 tile_cells[];
-    body(blockIdx.x, tile_cells);
+    extern __shared__ __align__(16) float2 tile_memory[];
+    body(blockIdx.x, tile_memory);
 }
 
 //! Call this first if \p Body takes more than usual_tile_bytes.
@@ -101,6 +114,9 @@ void for_each_tile(const Body& body,
                    cudaStream_t stream,
                    unsigned threads = block_threads)
 {
+    if (tiles == 0) {
+        return;
+    }
     launch(
         stream,
         [&] { tile_kernel<<<tiles, threads, bytes, stream>>>(body); },
@@ -113,6 +129,26 @@ void for_each_tile(const Body& body,
                 body(tile, memory.data());
             }
         });
+}
+
+template <class Body>
+struct with_typed_memory {
+    static constexpr unsigned resident_tiles = 0; // the compiler's choice
+    Body body;
+
+    __host__ __device__ void operator()(unsigned tile, void* memory) const
+    {
+        body(tile, *static_cast<typename Body::shared*>(memory));
+    }
+};
+
+//! Likewise, for a body whose memory is a Body::shared.
+template <class Body>
+void for_each_tile(const Body& body, unsigned tiles, cudaStream_t stream)
+{
+    static_assert(sizeof(typename Body::shared) <= usual_tile_bytes);
+    for_each_tile(
+        with_typed_memory<Body>{ body }, tiles, sizeof(typename Body::shared), stream);
 }
 
 } // namespace gr::cuda::dsp

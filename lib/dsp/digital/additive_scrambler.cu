@@ -83,12 +83,12 @@ struct add_key {
     __host__ __device__ void operator()(unsigned number) const
     {
         const int first = out.start_of(number);
-        chunk bytes = in.at(first);
-        chunk key{};
+        byte_chunk bytes = in.at(first);
+        byte_chunk key{};
         for (int item = first < 0 ? 0 : first;
              item < first + chunk_bytes && item < out.count;) {
             const key_run run = run_around(item);
-            chunk part{};
+            byte_chunk part{};
             with_bit_width(bits_per_byte, [&](auto width) {
                 constexpr int each = decltype(width)::value;
                 part = unpack_chunk<each>(run.key, run.zero_bit + first * each, false);
@@ -104,7 +104,8 @@ struct add_key {
     }
 
     //! The first \p kept bytes of \p head, and the rest of \p tail.
-    __host__ __device__ static chunk joined(chunk head, const chunk& tail, int kept)
+    __host__ __device__ static byte_chunk
+    joined(byte_chunk head, const byte_chunk& tail, int kept)
     {
         GR_CUDA_UNROLL
         for (int word = 0; word < chunk_words; ++word) {

@@ -19,9 +19,9 @@ struct combine_chunk {
         const auto load = [&](unsigned port) {
             return byte_source{ in[port], out.count }.at(out.start_of(number));
         };
-        chunk result = load(0);
+        byte_chunk result = load(0);
         for (unsigned port = 1; port < inputs; ++port) {
-            const chunk next = load(port);
+            const byte_chunk next = load(port);
             GR_CUDA_UNROLL
             for (int word = 0; word < chunk_words; ++word) {
                 const uint32_t a = result.words[word];
@@ -46,7 +46,7 @@ struct look_up_chunk {
 
     __host__ __device__ void operator()(unsigned number) const
     {
-        chunk bytes = in.at(out.start_of(number));
+        byte_chunk bytes = in.at(out.start_of(number));
         GR_CUDA_UNROLL
         for (uint32_t& word : bytes.words) {
             uint32_t found = 0;

@@ -12,7 +12,7 @@ namespace gr::cuda::dsp {
 constexpr int chunk_bytes = 16;
 constexpr int chunk_words = 4;
 
-struct alignas(chunk_bytes) chunk {
+struct alignas(chunk_bytes) byte_chunk {
     uint32_t words[chunk_words];
 };
 
@@ -56,7 +56,7 @@ struct byte_source {
     const uint8_t* bytes;
     int count;
 
-    __host__ __device__ chunk at(int first) const
+    __host__ __device__ byte_chunk at(int first) const
     {
         if (first >= 0 && first <= count - chunk_bytes && lead_of(bytes + first) == 0) {
             const auto whole = word_at<uint4>(bytes + first);
@@ -67,7 +67,7 @@ struct byte_source {
     }
 
 private:
-    __host__ __device__ static chunk across_words(const uint8_t* address)
+    __host__ __device__ static byte_chunk across_words(const uint8_t* address)
     {
         const int skew = lead_of(address) % 4;
         uint32_t words[chunk_words + 1];
@@ -75,7 +75,7 @@ private:
         for (int word = 0; word <= chunk_words; ++word) {
             words[word] = word_at<uint32_t>(address - skew + 4 * word);
         }
-        chunk result;
+        byte_chunk result;
         GR_CUDA_UNROLL
         for (int word = 0; word < chunk_words; ++word) {
             result.words[word] = bits_from(words[word], words[word + 1], 8 * skew);
@@ -83,9 +83,9 @@ private:
         return result;
     }
 
-    __host__ __device__ chunk byte_by_byte(int first) const
+    __host__ __device__ byte_chunk byte_by_byte(int first) const
     {
-        chunk result{};
+        byte_chunk result{};
         if (first < count) {
             GR_CUDA_UNROLL
             for (int byte = 0; byte < chunk_bytes; ++byte) {
@@ -117,7 +117,7 @@ struct byte_sink {
         return static_cast<int>(number * chunk_bytes - lead_of(bytes));
     }
 
-    __host__ __device__ void put(unsigned number, const chunk& values) const
+    __host__ __device__ void put(unsigned number, const byte_chunk& values) const
     {
         const int first = start_of(number);
         if (first >= 0 && first <= count - chunk_bytes) {
@@ -140,7 +140,7 @@ constexpr unsigned tile_chunks = block_threads * chunks_per_thread;
 
 //! One thread's chunks of a tile, whose loads are all in flight together.
 struct thread_chunks {
-    chunk values[chunks_per_thread];
+    byte_chunk values[chunks_per_thread];
 
     //! Chunk \p step of \p thread has this number in the tile.
     __host__ __device__ static unsigned number(unsigned thread, unsigned step)
@@ -159,7 +159,7 @@ struct thread_chunks {
             const unsigned own = number(thread, step);
             values[step] = own < count
                                ? in.at(first + static_cast<int>(own) * chunk_bytes)
-                               : chunk{};
+                               : byte_chunk{};
         }
     }
 };

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "dsp/digital/differential.h"
 
-#include "dsp/common/phased_tiles.cuh"
+#include "dsp/common/tiles.cuh"
 #include "dsp/digital/byte_chunks.cuh"
 
 #include <cub/block/block_scan.cuh>
@@ -40,9 +40,9 @@ struct decode_chunk {
     __host__ __device__ void operator()(unsigned number) const
     {
         const int first = out.start_of(number);
-        const chunk now = in.at(first + 1); // which is aligned, as a rule
+        const byte_chunk now = in.at(first + 1); // which is aligned, as a rule
         uint32_t earlier = first >= 0 ? uint32_t{ read_only(in.bytes + first) } << 24 : 0;
-        chunk result;
+        byte_chunk result;
         GR_CUDA_UNROLL
         for (int word = 0; word < chunk_words; ++word) {
             const uint32_t four = now.words[word];
@@ -68,7 +68,7 @@ struct decode_chunk {
     }
 };
 
-__host__ __device__ unsigned sum_of(const chunk& bytes)
+__host__ __device__ unsigned sum_of(const byte_chunk& bytes)
 {
     uint32_t pairs = 0;
     GR_CUDA_UNROLL
@@ -113,7 +113,7 @@ struct sum_tile {
             const thread_chunks own = load(tile, thread);
             unsigned sum = 0;
             GR_CUDA_UNROLL
-            for (const chunk& bytes : own.values) {
+            for (const byte_chunk& bytes : own.values) {
                 sum += sum_of(bytes);
             }
             memory.sums[thread] = sum;
@@ -129,7 +129,7 @@ struct sum_tile {
 
 struct encode_tile : sum_tile {
     struct shared {
-        chunk chunks[tile_chunks];
+        byte_chunk chunks[tile_chunks];
         unsigned sums[block_threads + tile_chunks]; //!< of earlier tiles, then of chunks
     };
     unsigned tiles;
@@ -167,7 +167,7 @@ struct encode_tile : sum_tile {
         });
     }
 
-    __host__ __device__ chunk encoded(chunk bytes, unsigned sum) const
+    __host__ __device__ byte_chunk encoded(byte_chunk bytes, unsigned sum) const
     {
         if (m.mask != 0) {
             // NRZI adds 1 at each item, which inverts items 0, 2, 4... of a call.

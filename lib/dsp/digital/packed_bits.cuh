@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "dsp/common/phased_tiles.cuh"
+#include "dsp/common/tiles.cuh"
 #include "dsp/digital/byte_chunks.cuh"
 #include "dsp/digital/regroup_bits.h"
 
@@ -71,7 +71,7 @@ __host__ __device__ uint32_t spread(uint32_t bits)
 //! Writes the 16 * \p Bits bits of \p bytes as the chunk of that \p number in \p packed.
 template <unsigned Bits>
 __host__ __device__ void
-pack_chunk(const chunk& bytes, bool is_msb_first, uint32_t* packed, unsigned number)
+pack_chunk(const byte_chunk& bytes, bool is_msb_first, uint32_t* packed, unsigned number)
 {
     uint32_t words[chunk_words + 1] = {};
     GR_CUDA_UNROLL
@@ -104,9 +104,9 @@ pack_chunk(const chunk& bytes, bool is_msb_first, uint32_t* packed, unsigned num
 
 //! The chunk whose bits begin at \p first_bit. It reads up to 5 words of \p packed.
 template <unsigned Bits>
-__host__ __device__ chunk unpack_chunk(const uint32_t* packed,
-                                       unsigned first_bit,
-                                       bool is_msb_first)
+__host__ __device__ byte_chunk unpack_chunk(const uint32_t* packed,
+                                            unsigned first_bit,
+                                            bool is_msb_first)
 {
     packed += first_bit / 32;
     uint32_t words[chunk_words + 1] = {};
@@ -114,7 +114,7 @@ __host__ __device__ chunk unpack_chunk(const uint32_t* packed,
     for (unsigned word = 0; word < (Bits + 1) / 2; ++word) {
         words[word] = bits_from(packed[word], packed[word + 1], first_bit);
     }
-    chunk bytes;
+    byte_chunk bytes;
     GR_CUDA_UNROLL
     for (unsigned word = 0; word < chunk_words; ++word) {
         const unsigned first = 4 * Bits * word;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "dsp/filters/iir.h"
 
+#include "dsp/common/growing_array.h"
 #include "dsp/common/indexing.h"
 #include "dsp/common/launch.cuh"
 #include "runtime/device_table.h"
@@ -25,34 +26,26 @@ class complex_iir final : public iir
 public:
     complex_iir(const std::vector<state_space>& parts, unsigned channels)
         : d_channels(channels),
-          d_most_items(divide_up(1U << 21, channels)),
           d_real(parallel_iir::make(parts[0], 2 * channels)),
-          d_imaginary(parallel_iir::make(parts[1], 2 * channels)),
-          d_scratch(size_t{ d_most_items } * channels)
+          d_imaginary(parallel_iir::make(parts[1], 2 * channels))
     {
     }
 
     void run(const void* in, void* out, unsigned items, cudaStream_t stream) override
     {
+        const size_t values = size_t{ items } * d_channels;
+        float2* const imaginary = d_scratch.at_least(values, stream);
         d_real->run(in, out, items, stream);
-        for (unsigned first = 0; first < items; first += d_most_items) {
-            const unsigned count = std::min(d_most_items, items - first);
-            const size_t offset = size_t{ first } * d_channels;
-            d_imaginary->run(
-                static_cast<const float2*>(in) + offset, d_scratch.data(), count, stream);
-            for_each_index(
-                add_times_j{ d_scratch.data(), static_cast<float2*>(out) + offset },
-                size_t{ count } * d_channels,
-                stream);
-        }
+        d_imaginary->run(in, imaginary, items, stream);
+        for_each_index(
+            add_times_j{ imaginary, static_cast<float2*>(out) }, values, stream);
     }
 
 private:
     const unsigned d_channels;
-    const unsigned d_most_items;
     const std::unique_ptr<iir> d_real;
     const std::unique_ptr<iir> d_imaginary;
-    device_array<float2> d_scratch;
+    growing_array<float2> d_scratch;
 };
 
 struct lagged_tap {

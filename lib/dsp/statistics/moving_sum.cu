@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "dsp/statistics/moving_sum.h"
 
+#include "dsp/common/chunks.cuh"
 #include "dsp/common/numbers.h"
-#include "dsp/common/tile.cuh"
 
 /*
  * A thread makes the sums of several neighbouring windows. Each is a tail of the thread's

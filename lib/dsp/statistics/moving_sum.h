@@ -2,7 +2,6 @@
 #pragma once
 
 #include "dsp/common/indexing.h"
-#include "runtime/allocation.h"
 
 namespace gr::cuda::dsp {
 
