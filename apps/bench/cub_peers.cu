@@ -7,6 +7,7 @@
 #include "dsp/sources/noise.h"
 #include "dsp/statistics/moving_sum.h"
 #include "dsp/statistics/reductions.h"
+#include "runtime/allocation.h"
 #include "runtime/check.h"
 #include "runtime/stream.h"
 
