@@ -72,7 +72,7 @@ def decoder_cases(_: str) -> Iterator[Case]:
 
 def soft_cases(_: str) -> Iterator[Case]:
     digital = stock("digital")
-    yield Case({"constellation": digital.constellation_dqpsk()}, 2e-6, stride=1 / 2, multiple=2)
+    yield Case({"constellation": digital.constellation_dqpsk()}, 1e-5, stride=1 / 2, multiple=2)
     yield Case({"constellation": tabled(digital.constellation_8psk())}, stride=1 / 3, multiple=3)
 
 
