@@ -80,6 +80,7 @@ def test_the_gaussian_tail():
     size, groups = (2**20, 2**18) if on_gpu else (2**10, 2**13)
     peaks = in_line(
         cuda.noise_source_f(analog.GR_GAUSSIAN, 1, 3),
+        cuda.head(4, size * groups),
         cuda.stream_to_vector(4, size),
         cuda.max_ff(size),
     )
