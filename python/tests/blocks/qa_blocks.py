@@ -45,7 +45,7 @@ def check(case, items, most_call=0, pieces=None, is_long=False, multiple=0, tag_
     A long run has a stretch of silence, and leaves out the tags and a second judge.
     """
     block = getattr(cuda, case.name)(**case.arguments)
-    if isinstance(block, gr.hier_block2):  # it has no limit or multiple of its own
+    if not hasattr(block, "set_output_multiple"):  # a hierarchy has no limit or multiple
         pieces, multiple = pieces or (most_call and [math.ceil(case.stride)]), 0
     elif most_call:
         block.set_max_noutput_items(most_call * case.multiple)
