@@ -13,6 +13,8 @@ def row(block: Block) -> str:
     call = f"`{block.pattern}({block.signature_of(block.suffixes[-1])})`"
     if block.form is Form.PRESET:
         call = f"`cuda_{block.pattern}`, in Companion"
+    if block.form is Form.HIERARCHY:
+        call += " †"
     summary = block.doc.partition("\n")[0]
     if formula := re.match(r"out\b[^=]*= .*?(?=[,.] [A-Za-z]|$)", summary):
         summary = f"`{formula[0]}`{summary[formula.end() :]}"
