@@ -104,7 +104,7 @@ BLOCKS = [
         doc="Takes from each sample the mean around it: a moving average of D, two or four times."
         + EACH_CHANNEL,
         twin="filter",
-        differences="It is a FIR filter, so no rounding error builds up, and a NaN passes.",
+        differences="It is a FIR filter, so no rounding error builds up, and the stream outlives a NaN.",
         companion=Companion(
             "DC Blocker",
             "Filters",
