@@ -3,6 +3,9 @@
 
 #include "dsp/digital/packed_bits.cuh"
 
+#include <optional>
+#include <utility>
+
 namespace gr::cuda::dsp {
 namespace {
 
@@ -13,6 +16,12 @@ constexpr unsigned margin_words = 3;
 
 //! A stream this near to its last reset reads the key that is kept.
 constexpr uint64_t early_items = 1 << 20;
+
+//! A register of this few bits is soon back in a state that the kept key begins with.
+constexpr unsigned short_register_bits = 9;
+
+//! What a late call reads of the kept key, beyond as many items as it has itself.
+constexpr unsigned spare_items = (1U << short_register_bits) + 6 * word_bits;
 
 //! A sequence that repeats this soon needs no key for each call. 0 if it does not.
 uint64_t short_period(const shift_register& lfsr, uint64_t seed)
@@ -27,6 +36,81 @@ uint64_t short_period(const shift_register& lfsr, uint64_t seed)
     }
     return 0;
 }
+
+//! For a short register, an early bit from which the sequence runs as from \p word.
+std::optional<unsigned> earlier_start(const shift_register& lfsr,
+                                      const register_jumps& jumps,
+                                      const shift_register::word_step& first,
+                                      uint64_t word)
+{
+    if (lfsr.bits() > short_register_bits) {
+        return std::nullopt;
+    }
+    const uint64_t wanted = jumps.by_words(first.state, word - 1);
+    unsigned bit = word_bits;
+    for (uint64_t state = first.state; state != wanted; ++bit) {
+        state = lfsr.shifted(state, lfsr.feedback(state));
+    }
+    return bit;
+}
+
+//! Which bits of a register add up to the bit that leaves it \p words later.
+uint64_t terms_after(const register_jumps& jumps, uint64_t words)
+{
+    uint64_t terms = 1;
+    for (const uint64_t* columns = jumps.columns; words != 0;
+         columns += jumps.bits, words >>= 1) {
+        if ((words & 1) != 0) {
+            const uint64_t later = std::exchange(terms, 0);
+            for (unsigned bit = 0; bit < jumps.bits; ++bit) {
+                const uint64_t parity = __builtin_parityll(columns[bit] & later);
+                terms |= parity << bit;
+            }
+        }
+    }
+    return terms;
+}
+
+__host__ __device__ unsigned lowest_set_bit(uint32_t bits)
+{
+#ifdef __CUDA_ARCH__
+    return __ffs(static_cast<int>(bits)) - 1;
+#else
+    return __builtin_ctz(bits);
+#endif
+}
+
+// The register holds the sequence's next bits, so a late stretch of the sequence is a sum
+// of shifted copies of an early one. Each index makes two words, and reads three.
+struct add_shifted_copies {
+    uint64_t terms;
+    const uint64_t* early;
+    uint64_t* late;
+
+    __host__ __device__ void operator()(unsigned pair) const
+    {
+        uint32_t halves[6];
+        GR_CUDA_UNROLL
+        for (unsigned half = 0; half < 6; ++half) {
+            halves[half] =
+                read_only(early + 2 * size_t{ pair } + half / 2) >> half % 2 * 32;
+        }
+        uint32_t sums[4] = {};
+        GR_CUDA_UNROLL
+        for (unsigned skip = 0; skip < 2; ++skip) {
+            for (uint32_t left = terms >> 32 * skip; left != 0; left &= left - 1) {
+                const unsigned shift = lowest_set_bit(left);
+                GR_CUDA_UNROLL
+                for (unsigned half = 0; half < 4; ++half) {
+                    sums[half] ^=
+                        bits_from(halves[skip + half], halves[skip + half + 1], shift);
+                }
+            }
+        }
+        late[2 * size_t{ pair }] = uint64_t{ sums[1] } << 32 | sums[0];
+        late[2 * size_t{ pair } + 1] = uint64_t{ sums[3] } << 32 | sums[2];
+    }
+};
 
 struct generate_words {
     shift_register lfsr;
@@ -151,14 +235,18 @@ void additive_scrambler::generate(growing_array<uint64_t>& key,
         key.at_least(size, stream);
         active_backend().zero(key.data(), key.size() * sizeof(uint64_t), stream);
     }
-    const shift_register::word_step word =
-        first == 0
-            ? d_first_word
-            : d_lfsr.step(d_jumps.on_host().by_words(d_first_word.state, first - 1), 0);
-    for_each_index(
-        generate_words{ d_lfsr, d_jumps.on_device(), word, key.data() + margin_words },
-        threads,
-        stream);
+    uint64_t* words = key.data() + margin_words;
+    if (first == 0) {
+        for_each_index(generate_words{ d_lfsr, d_jumps.on_device(), d_first_word, words },
+                       threads,
+                       stream);
+    } else { // from the kept key's second word on, as the seed need not fit the register
+        for_each_index(add_shifted_copies{ terms_after(d_jumps.on_host(), first - 1),
+                                           d_early_key.data() + margin_words + 1,
+                                           words },
+                       bits / (2 * word_bits) + 1,
+                       stream);
+    }
 }
 
 void additive_scrambler::run(const uint8_t* in,
@@ -182,7 +270,7 @@ void additive_scrambler::run(const uint8_t* in,
     }
 
     const bool is_early = d_position < early_items;
-    uint64_t early = is_early ? d_position + opening : 0;
+    uint64_t early = opening + (is_early ? d_position : spare_items);
     for (const stretch& each : d_stretches) {
         early = std::max(early, std::min<uint64_t>(each.end - each.first_output, period));
     }
@@ -191,19 +279,22 @@ void additive_scrambler::run(const uint8_t* in,
         generate(d_early_key, 0, d_early_bits, stream);
     }
     uint64_t opening_bit = d_position * d_bits_per_byte;
+    const uint32_t* opening_key = halves_of(d_early_key);
     if (!is_early) {
-        generate(d_late_key,
-                 opening_bit / word_bits,
-                 word_bits + opening * d_bits_per_byte,
-                 stream);
-        opening_bit %= word_bits;
+        const uint64_t word = opening_bit / word_bits;
+        const auto start = earlier_start(d_lfsr, d_jumps.on_host(), d_first_word, word);
+        if (!start) {
+            generate(d_late_key, word, word_bits + opening * d_bits_per_byte, stream);
+            opening_key = halves_of(d_late_key);
+        }
+        opening_bit = start.value_or(0) + opening_bit % word_bits;
     }
 
     const byte_sink sink{ out, static_cast<int>(count) };
     for_each_index<2>(add_key{ { in, sink.count },
                                sink,
                                d_bits_per_byte,
-                               halves_of(is_early ? d_early_key : d_late_key),
+                               opening_key,
                                static_cast<unsigned>(opening_bit),
                                static_cast<int>(opening),
                                halves_of(d_early_key),
