@@ -6,13 +6,17 @@
 
 #include <cub/block/block_scan.cuh>
 
+#include <cstddef>
 #include <numeric>
+#include <utility>
 
 namespace gr::cuda::dsp {
 namespace {
 
-//! A byte holds a tile's sum, so one chunk for each thread holds those of all tiles.
-constexpr unsigned most_tiles = block_threads * chunk_bytes;
+constexpr unsigned group_tiles = 64;
+constexpr unsigned most_groups = 128;
+constexpr unsigned most_tiles = most_groups * group_tiles;
+static_assert(group_tiles + most_groups <= block_threads, "a thread reads one tally");
 
 struct byte_modulus {
     divider modulus;
@@ -93,75 +97,113 @@ __host__ __device__ void accumulate(unsigned (&values)[PerThread * block_threads
 #endif
 }
 
-struct sum_tile {
+//! Returns what \p total held before.
+__host__ __device__ unsigned add_atomically(unsigned& total, unsigned value)
+{
+#ifdef __CUDA_ARCH__
+    return atomicAdd(&total, value);
+#else
+    return std::exchange(total, total + value); // the CPU takes a launch's steps in turn
+#endif
+}
+
+/*!
+ * Where the tiles of a launch tell their sums to later ones. It begins as zeros. A tally
+ * has the sum and the count of its tiles in one word, so it needs no fence.
+ */
+struct tile_tallies {
+    static constexpr unsigned one_tile = 1 << 16;
+
+    unsigned tiles_begun;
+    unsigned of_groups[most_groups];
+    unsigned of_tiles[most_tiles];
+
+    //! \p sum is below 256.
+    __host__ __device__ void report(unsigned tile, unsigned sum)
+    {
+        add_atomically(of_tiles[tile], one_tile + sum);
+        add_atomically(of_groups[tile / group_tiles], one_tile + sum);
+    }
+
+    //! Waits for one \p thread's share of the sum of all tiles before \p tile.
+    __host__ __device__ unsigned share_before(unsigned tile, unsigned thread) const
+    {
+        if (thread < tile % group_tiles) {
+            return awaited(of_tiles[tile - tile % group_tiles + thread], 1);
+        }
+        const unsigned group = block_threads - 1 - thread;
+        return group < tile / group_tiles ? awaited(of_groups[group], group_tiles) : 0;
+    }
+
+private:
+    __host__ __device__ static unsigned awaited(const volatile unsigned& tally,
+                                                unsigned tiles)
+    {
+        unsigned seen = tally;
+        for (; seen < tiles * one_tile; seen = tally) {
+#ifdef __CUDA_ARCH__
+            __nanosleep(200);
+#endif
+        }
+        return seen % one_tile;
+    }
+};
+
+// Thread blocks take their tiles in the order in which they begin, and report before they
+// wait. So each waits only for blocks that are running, and that wait for nothing first.
+struct encode_tile {
     struct shared {
-        unsigned sums[block_threads];
+        byte_chunk chunks[tile_chunks];
+        unsigned sums[tile_chunks];
+        unsigned tile;
+        unsigned earlier; //!< the sum of all that came before the tile
     };
     byte_modulus m;
     byte_source in;
     byte_sink out;
-    uint8_t* tile_sums;
-
-    __host__ __device__ thread_chunks load(unsigned tile, unsigned thread) const
-    {
-        return { in, out.start_of(tile * tile_chunks), tile_chunks, thread };
-    }
-
-    __host__ __device__ void operator()(unsigned tile, shared& memory) const
-    {
-        each_thread([&](unsigned thread) {
-            const thread_chunks own = load(tile, thread);
-            unsigned sum = 0;
-            GR_CUDA_UNROLL
-            for (const byte_chunk& bytes : own.values) {
-                sum += sum_of(bytes);
-            }
-            memory.sums[thread] = sum;
-        });
-        accumulate<1>(memory.sums);
-        each_thread([&](unsigned thread) {
-            if (thread == 0) {
-                tile_sums[tile] = m.reduce(memory.sums[block_threads - 1]);
-            }
-        });
-    }
-};
-
-struct encode_tile : sum_tile {
-    struct shared {
-        byte_chunk chunks[tile_chunks];
-        unsigned sums[block_threads + tile_chunks]; //!< of earlier tiles, then of chunks
-    };
+    tile_tallies* tallies; //!< unused if there is just one tile
     unsigned tiles;
     bool is_inverted;
     channel_state<unsigned>::step last;
 
-    __host__ __device__ void operator()(unsigned block, shared& memory) const
+    __host__ __device__ void operator()(unsigned /*block*/, shared& memory) const
     {
-        // The tiles that were summed last are still in the cache.
-        const unsigned tile = tiles - 1 - block;
         each_thread([&](unsigned thread) {
-            const thread_chunks own = load(tile, thread);
-            const byte_source earlier{ tile_sums, static_cast<int>(tile) };
-            memory.sums[thread] = sum_of(earlier.at(thread * chunk_bytes)) +
-                                  (thread == 0 ? *last.before : 0);
+            if (thread == 0) {
+                memory.earlier = *last.before;
+                memory.tile = tiles > 1 ? add_atomically(tallies->tiles_begun, 1) : 0;
+            }
+        });
+        const unsigned tile = memory.tile;
+        const unsigned first = tile * tile_chunks;
+        each_thread([&](unsigned thread) {
+            const thread_chunks own(in, out.start_of(first), tile_chunks, thread);
             GR_CUDA_UNROLL
             for (unsigned step = 0; step < chunks_per_thread; ++step) {
                 const unsigned number = thread_chunks::number(thread, step);
                 memory.chunks[number] = own.values[step];
-                memory.sums[block_threads + number] = sum_of(own.values[step]);
+                memory.sums[number] = sum_of(own.values[step]);
             }
         });
-        accumulate<1 + chunks_per_thread>(memory.sums);
+        accumulate<chunks_per_thread>(memory.sums);
         each_thread([&](unsigned thread) {
-            const unsigned first = tile * tile_chunks;
-            for (unsigned at = thread; at < tile_chunks && first + at < out.chunks();
-                 at += block_threads) {
-                out.put(first + at,
-                        encoded(memory.chunks[at], memory.sums[block_threads + at - 1]));
+            if (thread == 0 && tile < tiles - 1) {
+                tallies->report(tile, m.reduce(memory.sums[tile_chunks - 1]));
             }
-            if (thread == 0 && block == 0) {
-                *last.after = m.reduce(memory.sums[block_threads + tile_chunks - 1] +
+            if (const unsigned share = tallies->share_before(tile, thread); share != 0) {
+                add_atomically(memory.earlier, share);
+            }
+        });
+        each_thread([&](unsigned thread) {
+            const unsigned earlier = memory.earlier;
+            GR_CUDA_UNROLL
+            for (unsigned step = 0; step < chunks_per_thread; ++step) {
+                const unsigned at = thread_chunks::number(thread, step);
+                const unsigned sum = earlier + (at > 0 ? memory.sums[at - 1] : 0);
+                out.put(first + at, encoded(memory.chunks[at], sum));
+            }
+            if (thread == 0 && tile == tiles - 1) {
+                *last.after = m.reduce(earlier + memory.sums[tile_chunks - 1] +
                                        (is_inverted ? in.count : 0));
             }
         });
@@ -214,7 +256,7 @@ void decode_differences(const differential_code& code,
 }
 
 differential_encoder::differential_encoder(const differential_code& code)
-    : d_code(code), d_tile_sums(most_tiles)
+    : d_code(code), d_tile_sums(sizeof(tile_tallies))
 {
 }
 
@@ -226,12 +268,22 @@ void differential_encoder::run(const uint8_t* in,
     while (count > 0) {
         const auto part = static_cast<int>(
             std::min(count, most_tiles * tile_chunks * chunk_bytes - lead_of(out)));
-        const sum_tile sums{
-            byte_modulus(d_code.modulus), { in, part }, { out, part }, d_tile_sums.data()
-        };
-        const unsigned tiles = divide_up(sums.out.chunks(), tile_chunks);
-        for_each_tile(sums, tiles - 1, stream);
-        for_each_tile(encode_tile{ sums, tiles, d_code.is_inverted, d_last.advance() },
+        const byte_sink sink{ out, part };
+        const unsigned tiles = divide_up(sink.chunks(), tile_chunks);
+        auto* tallies = reinterpret_cast<tile_tallies*>(d_tile_sums.data());
+        if (tiles > 1) {
+            active_backend().zero(tallies,
+                                  offsetof(tile_tallies, of_tiles) +
+                                      tiles * sizeof(unsigned),
+                                  stream);
+        }
+        for_each_tile(encode_tile{ byte_modulus(d_code.modulus),
+                                   { in, part },
+                                   sink,
+                                   tallies,
+                                   tiles,
+                                   d_code.is_inverted,
+                                   d_last.advance() },
                       tiles,
                       stream);
         in += part;
