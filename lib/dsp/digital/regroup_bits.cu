@@ -37,28 +37,75 @@ struct regroup_tile {
     }
 };
 
-template <class Item>
+//! Each index makes \p Group outputs of one span, which have at most 32 bits in all.
+template <class Item, unsigned Group>
 struct regroup_item {
+    struct alignas(sizeof(Item) * Group) group {
+        Item items[Group];
+    };
     regrouping how;
     divider from_bits;
     span_list<bit_span> spans;
     const Item* in;
     Item* out;
+    unsigned count;
 
     __host__ __device__ void operator()(unsigned index) const
     {
-        const bit_span span = spans.around(index);
-        const divider::result start =
-            from_bits.divide(span.first_bit + (index - span.first_output) * how.to.bits);
-        uint64_t bits = 0; // the earliest is the lowest
-        unsigned filled = 0;
-        for (unsigned item = start.quotient;
-             filled < start.remainder + how.to.bits && item < span.inputs;
-             ++item, filled += how.from.bits) {
-            const Item value = read_only(in + span.first_input + item);
-            bits |= uint64_t{ in_order(value, how.from) } << filled;
+        const unsigned first = index * Group;
+        const uint32_t bits = bits_at(first);
+        group result;
+        GR_CUDA_UNROLL
+        for (unsigned item = 0; item < Group; ++item) {
+            result.items[item] = in_order(bits >> item * how.to.bits, how.to);
         }
-        out[index] = in_order(static_cast<uint32_t>(bits >> start.remainder), how.to);
+        if (first + Group <= count) {
+            reinterpret_cast<group*>(out)[index] = result;
+        } else if constexpr (Group > 1) {
+            GR_CUDA_UNROLL
+            for (unsigned item = 0; item < Group; ++item) {
+                if (first + item < count) {
+                    out[first + item] = result.items[item];
+                }
+            }
+        }
+    }
+
+    //! The bits of the group that begins at \p output. The earliest is the lowest.
+    __host__ __device__ uint32_t bits_at(unsigned output) const
+    {
+        const bit_span span = Group > 1 ? spans.first : spans.around(output);
+        const divider::result start =
+            from_bits.divide(span.first_bit + (output - span.first_output) * how.to.bits);
+        const unsigned wanted = start.remainder + Group * how.to.bits;
+        const Item* items = in + span.first_input;
+        unsigned item = start.quotient;
+        uint64_t bits = 0;
+        unsigned filled = 0;
+        const auto append = [&](Item value) {
+            bits |= uint64_t{ in_order(value, how.from) } << filled;
+            filled += how.from.bits;
+            ++item;
+        };
+        if constexpr (Group == 1 && sizeof(Item) > 1) { // many inputs may make one output
+            constexpr unsigned per_chunk = chunk_bytes / sizeof(Item);
+            while (filled + (per_chunk - 1) * how.from.bits < wanted &&
+                   item + per_chunk <= span.inputs &&
+                   reinterpret_cast<uintptr_t>(items + item) % chunk_bytes == 0) {
+                const auto chunk =
+                    word_at<uint4>(reinterpret_cast<const uint8_t*>(items + item));
+                Item values[per_chunk];
+                memcpy(values, &chunk, chunk_bytes);
+                GR_CUDA_UNROLL
+                for (const Item value : values) {
+                    append(value);
+                }
+            }
+        }
+        while (filled < wanted && item < span.inputs) {
+            append(read_only(items + item));
+        }
+        return static_cast<uint32_t>(bits >> start.remainder);
     }
 
     //! The low bits of \p value, reversed if the format has the highest first.
@@ -76,7 +123,8 @@ struct regroup_item {
     }
 };
 
-template <class Item>
+//! Takes groups of \p Group if they suit the widths and the output's address.
+template <class Item, unsigned Group = 4>
 void regroup_items(const regrouping& how,
                    const span_list<bit_span>& spans,
                    const void* in,
@@ -84,12 +132,20 @@ void regroup_items(const regrouping& how,
                    unsigned count,
                    cudaStream_t stream)
 {
-    for_each_index<4>(regroup_item<Item>{ how,
-                                          divider(how.from.bits),
-                                          spans,
-                                          static_cast<const Item*>(in),
-                                          static_cast<Item*>(out) },
-                      count,
+    using body = regroup_item<Item, Group>;
+    if constexpr (Group > 1) {
+        if (spans.count > 1 || Group * how.to.bits > 32 ||
+            reinterpret_cast<uintptr_t>(out) % alignof(typename body::group) != 0) {
+            return regroup_items<Item, 1>(how, spans, in, out, count, stream);
+        }
+    }
+    for_each_index<4>(body{ how,
+                            divider(how.from.bits),
+                            spans,
+                            static_cast<const Item*>(in),
+                            static_cast<Item*>(out),
+                            count },
+                      divide_up(count, Group),
                       stream);
 }
 
@@ -107,7 +163,7 @@ void regroup_bits(const regrouping& how,
     } else if (how.item_size == 2) {
         regroup_items<uint16_t>(how, spans, in, out, count, stream);
     } else if (spans.count > 1 || how.from.bits > 8 || how.to.bits > 8) {
-        regroup_items<uint8_t>(how, spans, in, out, count, stream);
+        regroup_items<uint8_t, 1>(how, spans, in, out, count, stream);
     } else {
         const bit_span& span = spans.first;
         const byte_sink sink{ static_cast<uint8_t*>(out), static_cast<int>(count) };
