@@ -68,27 +68,51 @@ struct state_scan {
     }
 };
 
+//! A tile's words pass through shared memory, so that neighbouring threads move
+//! neighbours.
+struct run_tile {
+    state_scan scan;
+    uint64_t runs[block_threads][run_words + 1]; //!< a gap spreads them over the banks
+
+    __host__ __device__ uint64_t& word(unsigned index)
+    {
+        return runs[index / run_words][index % run_words];
+    }
+
+    //! A phase.
+    __host__ __device__ void load(const uint64_t* words, unsigned count)
+    {
+        tile_copy<run_words / 2>(
+            count,
+            [&](unsigned index) { return words[index]; },
+            [&](unsigned index, uint64_t value) { word(index) = value; });
+        tile_barrier();
+    }
+};
+
 //! Notes where each run but the call's last would end, if its tile began at rest.
 struct end_runs {
-    using shared = state_scan;
+    using shared = run_tile;
     shift_register lfsr;
     register_jumps jumps;
     uint64_t* words;
     uint64_t* run_ends;
     unsigned runs;
 
-    __host__ __device__ void operator()(unsigned tile, state_scan& scan) const
+    __host__ __device__ void operator()(unsigned tile, run_tile& memory) const
     {
         const unsigned first = tile * block_threads;
         const unsigned left = runs - 1 - first;
         const unsigned count = left < block_threads ? left : block_threads;
-        const uint64_t* ends = scan.run(jumps, run_power, count, [&](unsigned run) {
-            uint64_t state = 0;
-            for (unsigned word = 0; word < run_words; ++word) {
-                state = lfsr.step(state, words[(first + run) * run_words + word]).state;
-            }
-            return state;
-        });
+        memory.load(words + first * run_words, count * run_words);
+        const uint64_t* ends =
+            memory.scan.run(jumps, run_power, count, [&](unsigned run) {
+                uint64_t state = 0;
+                for (unsigned word = 0; word < run_words; ++word) {
+                    state = lfsr.step(state, memory.runs[run][word]).state;
+                }
+                return state;
+            });
         each_thread([&](unsigned run) {
             if (run < count) {
                 run_ends[first + run] = ends[run];
@@ -101,28 +125,36 @@ struct scramble_runs : end_runs {
     carried_state carried;
     unsigned bits;
 
-    __host__ __device__ void operator()(unsigned tile, state_scan& scan) const
+    __host__ __device__ void operator()(unsigned tile, run_tile& memory) const
     {
+        constexpr unsigned tile_words = 1U << tile_power;
+        uint64_t* own = words + tile * tile_words;
+        const unsigned left = divide_up(bits, word_bits) - tile * tile_words;
+        const unsigned count = left < tile_words ? left : tile_words;
+        memory.load(own, count);
         const uint64_t* starts =
-            scan.run(jumps, tile_power, tile + 1, [&](unsigned each) {
+            memory.scan.run(jumps, tile_power, tile + 1, [&](unsigned each) {
                 return each == 0 ? *carried.before : run_ends[each * block_threads - 1];
             });
         each_thread([&](unsigned thread) {
             if (const unsigned run = tile * block_threads + thread; run < runs) {
-                scramble(run,
+                scramble(memory.runs[thread],
+                         bits - run * run_words * word_bits,
                          jumps.by_words(starts[tile], thread * run_words) ^
                              (thread == 0 ? 0 : run_ends[run - 1]));
             }
         });
+        tile_loop(count, [&](unsigned index) { own[index] = memory.word(index); });
     }
 
-    __host__ __device__ void scramble(unsigned run, uint64_t state) const
+    //! The call has \p left bits from the start of \p run on.
+    __host__ __device__ void scramble(uint64_t* run, unsigned left, uint64_t state) const
     {
-        for (unsigned word = run * run_words; word < (run + 1) * run_words; ++word) {
-            const shift_register::word_step next = lfsr.step(state, words[word]);
-            words[word] = next.output;
+        for (unsigned word = 0; word < run_words; ++word, left -= word_bits) {
+            const shift_register::word_step next = lfsr.step(state, run[word]);
+            run[word] = next.output;
             state = next.state;
-            if (const unsigned left = bits - word * word_bits; left <= word_bits) {
+            if (left <= word_bits) {
                 // The register holds the bits that would leave it next.
                 *carried.after = lfsr.fitted(next.output >> (left - 1) >> 1 |
                                              state << (word_bits - left));
