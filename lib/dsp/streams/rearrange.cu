@@ -40,7 +40,7 @@ struct gather_word {
     }
 };
 
-// A warp keeps to one port, and its neighbours use the rest of the cache lines.
+// A run of threads keeps to one port, and its neighbours use the rest of the cache lines.
 template <class Word>
 struct move_word {
     Word* ports[ports_per_launch];
@@ -50,11 +50,12 @@ struct move_word {
     size_t round_words;
     unsigned port_words;
     bool merging;
+    unsigned run_bits; //!< a run has 2^run_bits threads
 
     __host__ __device__ void operator()(unsigned index) const
     {
-        const auto [stretch, port] = port_count.divide(index / warp_threads);
-        const unsigned in_port = stretch * warp_threads + index % warp_threads;
+        const auto [stretch, port] = port_count.divide(index >> run_bits);
+        const unsigned in_port = stretch << run_bits | (index & ((1U << run_bits) - 1));
         if (in_port < port_words) {
             const auto [round, word] = piece_words.divide(in_port);
             Word* own = ports[port] + in_port;
@@ -82,6 +83,11 @@ void move_pieces(port_list<Void> ports,
             return static_cast<Word*>(const_cast<void*>(bytes));
         };
         const unsigned piece_words = piece_size / sizeof(Word);
+        // Stores that fill only part of a sector are slow, so a few ports of single words
+        // are merged in the output's order. With more, a warp's loads would scatter.
+        constexpr bool merging = std::is_const_v<Void>;
+        const unsigned run =
+            merging && piece_words == 1 && ports.count <= 4 ? 1 : warp_threads;
         for (size_t first = 0; first < ports.count; first += ports_per_launch) {
             const unsigned count = std::min(ports_per_launch, ports.count - first);
             move_word<Word> body{ {},
@@ -90,15 +96,14 @@ void move_pieces(port_list<Void> ports,
                                   divider(piece_words),
                                   ports.count * piece_words,
                                   rounds * piece_words,
-                                  std::is_const_v<Void> };
+                                  merging,
+                                  bits_for(run) };
             std::transform(ports.pointers + first,
                            ports.pointers + first + count,
                            body.ports,
                            words);
-            for_each_index<words_per_thread>(body,
-                                             divide_up(body.port_words, warp_threads) *
-                                                 warp_threads * count,
-                                             stream);
+            for_each_index<words_per_thread>(
+                body, divide_up(body.port_words, run) * run * count, stream);
         }
     });
 }
