@@ -21,13 +21,13 @@ struct phase_sum {
     Output* out;
 
     // One NaN or overflow would end the tone for good.
-    __host__ __device__ float load(unsigned index) const
+    __host__ __device__ float load(size_t index) const
     {
         const float x = read_only(in + index);
         return fabsf(x) < 0x1p100F ? x : 0;
     }
 
-    __host__ __device__ void store(unsigned index, float phase) const
+    __host__ __device__ void store(size_t index, float phase) const
     {
         const float2 tone = times(phasor_of_half_turns(phase), amplitude);
         if constexpr (std::is_class_v<Output>) {

@@ -122,8 +122,8 @@ __global__ void __launch_bounds__(block_threads)
     const tile_thread me(pass.layout);
     const unsigned origin = pass.index_of(me.tile * pass.layout.steps(), me.channel);
     auto now = pass.recurrence.summary(
-        me.load(cells.values, pass.layout.steps(), [&](unsigned step) {
-            return pass.recurrence.load(origin + step * pass.layout.channels);
+        me.load(cells.values, pass.layout.steps(), [&](unsigned, size_t offset) {
+            return pass.recurrence.load(origin + offset);
         }));
 #pragma unroll 1
     for (unsigned bits = 0; bits < pass.layout.lane_bits(); ++bits) {
@@ -195,14 +195,14 @@ __global__ void __launch_bounds__(block_threads)
         initial = tile == 0 ? pass.carried.before[me.channel]
                             : pass.ends[(tile - 1) * channels + me.channel];
     }
-    auto values = me.load(cells.values, steps, [&](unsigned step) {
-        return pass.recurrence.load(origin + step * channels);
+    auto values = me.load(cells.values, steps, [&](unsigned, size_t offset) {
+        return pass.recurrence.load(origin + offset);
     });
     const state before = state_before_lane(
         pass.recurrence, me, cells.states, initial, 0, pass.recurrence.summary(values));
     pass.recurrence.apply(before, values);
-    me.store(cells.values, values, steps, [&](unsigned step, auto value) {
-        pass.recurrence.store(origin + step * channels, value);
+    me.store(cells.values, values, steps, [&](size_t offset, auto value) {
+        pass.recurrence.store(origin + offset, value);
     });
     if (me.has_channel && me.lane == (steps - 1) / chunk_steps) {
         pass.finish(before, start + me.lane * chunk_steps, me.channel);

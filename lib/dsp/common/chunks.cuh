@@ -52,6 +52,7 @@ using tile_cells = T[block_threads * (chunk_steps + 1)];
 
 //! A thread's place, in a grid of groups() thread blocks for each tile.
 struct tile_thread {
+    unsigned channels;
     unsigned sides;
     unsigned lanes;
     unsigned side;
@@ -61,7 +62,8 @@ struct tile_thread {
     bool has_channel;
 
     __device__ explicit tile_thread(const tile_layout& layout)
-        : sides(1U << layout.side_bits),
+        : channels(layout.channels),
+          sides(1U << layout.side_bits),
           lanes(1U << layout.lane_bits()),
           side(threadIdx.x & (sides - 1)),
           lane(threadIdx.x >> layout.side_bits),
@@ -78,53 +80,78 @@ struct tile_thread {
     }
 
     /*!
-     * Fills \p cells with read(step) for the tile's first \p steps, and then zeros, and
-     * returns this thread's chunk. Neighbouring threads read neighbouring values.
+     * Fills \p cells with read(step, step * channels) for the tile's first \p steps, and
+     * then zeros, and returns this thread's chunk. Neighbours read neighbouring values.
      */
     template <class T, class Read>
     __device__ chunk<T> load(tile_cells<T>& cells, unsigned steps, const Read& read) const
     {
         chunk<T> values;
-        const unsigned end = has_channel ? steps : 0;
+        specialised(steps, [&](const tile_thread& me, const auto& is_wanted) {
 #pragma unroll
-        for (unsigned turn = 0; turn < chunk_steps; ++turn) {
-            const unsigned step = turn * lanes + lane;
-            values.at[turn] = step < end ? read(step) : T{};
-        }
+            for (unsigned turn = 0; turn < chunk_steps; ++turn) {
+                const unsigned step = turn * me.lanes + me.lane;
+                values.at[turn] = is_wanted(step) ? read(step, me.offset_of(turn)) : T{};
+            }
 #pragma unroll
-        for (unsigned turn = 0; turn < chunk_steps; ++turn) {
-            cells[cell(lane) + turn * cells_per_turn] = values.at[turn];
-        }
-        __syncthreads();
+            for (unsigned turn = 0; turn < chunk_steps; ++turn) {
+                cells[me.cell(me.lane) + turn * cells_per_turn] = values.at[turn];
+            }
+            __syncthreads();
 #pragma unroll
-        for (unsigned step = 0; step < chunk_steps; ++step) {
-            values.at[step] = cells[cell(lane * chunk_steps) + step * sides];
-        }
+            for (unsigned step = 0; step < chunk_steps; ++step) {
+                values.at[step] = cells[me.cell(me.lane * chunk_steps) + step * me.sides];
+            }
+        });
         return values;
     }
 
-    //! The reverse. No thread may still be reading \p cells.
+    //! The reverse, by write(step * channels, value). No thread may still read \p cells.
     template <class T, class Write>
     __device__ void store(tile_cells<T>& cells,
                           const chunk<T>& values,
                           unsigned steps,
                           const Write& write) const
     {
+        specialised(steps, [&](const tile_thread& me, const auto& is_wanted) {
 #pragma unroll
-        for (unsigned step = 0; step < chunk_steps; ++step) {
-            cells[cell(lane * chunk_steps) + step * sides] = values.at[step];
-        }
-        __syncthreads();
-        const unsigned end = has_channel ? steps : 0;
-#pragma unroll
-        for (unsigned turn = 0; turn < chunk_steps; ++turn) {
-            if (const unsigned step = turn * lanes + lane; step < end) {
-                write(step, cells[cell(lane) + turn * cells_per_turn]);
+            for (unsigned step = 0; step < chunk_steps; ++step) {
+                cells[me.cell(me.lane * chunk_steps) + step * me.sides] = values.at[step];
             }
-        }
+            __syncthreads();
+#pragma unroll
+            for (unsigned turn = 0; turn < chunk_steps; ++turn) {
+                if (is_wanted(turn * me.lanes + me.lane)) {
+                    write(me.offset_of(turn),
+                          cells[me.cell(me.lane) + turn * cells_per_turn]);
+                }
+            }
+        });
     }
 
 private:
+    __device__ size_t offset_of(unsigned turn) const
+    {
+        return size_t{ lane * channels } + size_t{ turn * lanes * channels };
+    }
+
+    // A whole tile of a lone channel gets a copy of the code in which every offset is a
+    // constant. That halves the instructions of a light kernel.
+    template <class Act>
+    __device__ void specialised(unsigned steps, const Act& act) const
+    {
+        if (channels == 1 && steps >= block_threads * chunk_steps) {
+            tile_thread lone = *this;
+            lone.channels = lone.sides = 1;
+            lone.lanes = block_threads;
+            lone.side = 0;
+            act(lone, [](unsigned) { return true; });
+        } else {
+            const unsigned end = has_channel ? steps : 0;
+            act(*this, [end](unsigned step) { return step < end; });
+        }
+    }
+
     static_assert((block_threads >> most_side_bits) % chunk_steps == 0);
     static constexpr unsigned cells_per_turn =
         block_threads + block_threads / chunk_steps;

@@ -127,12 +127,12 @@ struct linear_recurrence {
     const typename Ends::input* in;
     float* out;
 
-    __host__ __device__ float load(unsigned index) const
+    __host__ __device__ float load(size_t index) const
     {
         return Ends::before(read_only(in + index));
     }
 
-    __host__ __device__ void store(unsigned index, float y) const
+    __host__ __device__ void store(size_t index, float y) const
     {
         // A subnormal state rounds back to itself, so silence would never give zeros.
         out[index] = Ends::after(fabsf(y) < FLT_MIN ? 0 : y);
@@ -166,15 +166,15 @@ struct linear_recurrence {
         });
     }
 
-    // Only the state must be precise, since an output's error is not fed back. But order
-    // 1 has time to round each output just once.
+    // Only the state must be precise, since an output's error is not fed back. But a
+    // plain filter of order 1 has time to round each output just once.
     __host__ __device__ void apply(state now, chunk<float>& values) const
     {
         const chunk<float> x = values;
         GR_CUDA_UNROLL
         for (unsigned index = 0; index < chunk_steps; ++index) {
             float y = 0;
-            if constexpr (Order == 1) {
+            if constexpr (Order == 1 && std::is_same_v<Ends, plain_ends>) {
                 y = plus_dot(product_term(tables->d, x.at[index]), tables->c, now).high;
                 now = step(now, x.at[index]);
             } else {

@@ -14,8 +14,8 @@ struct newest_crossing {
     const float* in;
     float* out;
 
-    __host__ __device__ float load(unsigned index) const { return read_only(in + index); }
-    __host__ __device__ void store(unsigned index, float y) const { out[index] = y; }
+    __host__ __device__ float load(size_t index) const { return read_only(in + index); }
+    __host__ __device__ void store(size_t index, float y) const { out[index] = y; }
 
     __host__ __device__ state step(state now, float x) const
     {

@@ -67,7 +67,7 @@ __global__ void __launch_bounds__(block_threads) sum_in_tiles(
     const tile_thread me(layout);
     const unsigned first = me.tile * outputs_of(layout, sum.length);
     const unsigned outputs = min(outputs_of(layout, sum.length), items - first);
-    chunk<T> values = me.load(cells, layout.steps(), [&](unsigned step) {
+    chunk<T> values = me.load(cells, layout.steps(), [&](unsigned step, size_t) {
         return in.at(static_cast<int>(first + step), sum.vlen, me.channel);
     });
     sum_tails(values.at);
@@ -96,8 +96,8 @@ __global__ void __launch_bounds__(block_threads) sum_in_tiles(
         });
     }
     __syncthreads();
-    me.store(cells, values, outputs, [&](unsigned step, T value) {
-        out[(first + step) * sum.vlen + me.channel] = value;
+    me.store(cells, values, outputs, [&](size_t offset, T value) {
+        out[first * sum.vlen + me.channel + offset] = value;
     });
 }
 
