@@ -38,10 +38,13 @@ def rates(row: dict[str, Any], on_device: bool, seconds: float) -> tuple[float, 
     inputs, outputs = row["ports"].split(">")
     in_sizes = [block.input_signature().sizeof_stream_item(n) for n in range(len(inputs))]
     out_sizes = [block.output_signature().sizeof_stream_item(n) for n in range(len(outputs))]
-    sources = [
-        cuda.cuda_python._resident_source(on_device, size, noise(letter, row["values_below"]))
-        for letter, size in zip(inputs, in_sizes, strict=True)
-    ]
+    make = cuda.cuda_python._resident_source
+    sources: list[tuple[Any, int]] = []
+    for port, (letter, size) in enumerate(zip(inputs, in_sizes, strict=True)):
+        if sources and row["has_one_source"]:
+            sources.append((sources[0][0], port))
+        else:
+            sources.append((make(on_device, size, noise(letter, row["values_below"])), 0))
     sinks = [(cuda if on_device else blocks).null_sink(size) for size in out_sizes]
     for port, source in enumerate(sources):
         graph.connect(source, (block, port))
@@ -49,7 +52,8 @@ def rates(row: dict[str, Any], on_device: bool, seconds: float) -> tuple[float, 
         graph.connect((block, port), sink)
 
     def reading() -> tuple[Any, float]:
-        items = [each.nitems_written(0) for each in sources] + [x.nitems_read(0) for x in sinks]
+        items = [source.nitems_written(port) for source, port in sources]
+        items += [sink.nitems_read(0) for sink in sinks]
         return np.multiply(items, in_sizes + out_sizes, dtype=float), time.perf_counter()
 
     def wait_for_more_than(moved: float) -> None:

@@ -18,6 +18,7 @@ def rows_of(block: Block, family: str) -> Iterator[dict[str, object]]:
             "ours": f"cuda.{name}({each.arguments})",
             "stock": f"{block.twin}.{name}({each.arguments})" if has_twin else "",
             "ports": each.ports or block.ports_of(each.suffix),
+            "has_one_source": each.has_one_source,
             "values_below": each.values_below,
         }
 

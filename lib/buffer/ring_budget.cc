@@ -109,7 +109,10 @@ std::vector<size_t> share_out(const std::vector<ring_claim>& claims,
 std::vector<size_t> ring_shares(const graph_shape& shape, const ring_memory& budget)
 {
     const auto is_costly = [&](const auto& party) {
-        return dynamic_cast<has_costly_calls*>(shape.nodes[party].block.get()) != nullptr;
+        constexpr size_t many_ports = 32; // each costs the host microseconds in a call
+        const graph_shape::node& node = shape.nodes[party];
+        return node.inputs.size() + node.outputs.size() >= many_ports ||
+               dynamic_cast<has_costly_calls*>(node.block.get()) != nullptr;
     };
     const std::vector<double> weights = link_weights(shape);
     std::vector<ring_claim> claims;

@@ -35,6 +35,7 @@ class Benchmark:
     label: str = ""  # if the arguments are too long to read
     ports: str = ""  # if not the block's usual ones
     values_below: int = 0  # for integer inputs that must stay below a bound, as bits do
+    has_one_source: bool = False  # for all inputs, as behind vector_to_streams
     has_twin: bool = True  # False if the stock block does not take these arguments
 
 

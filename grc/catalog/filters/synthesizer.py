@@ -88,9 +88,18 @@ BLOCKS = [
         ],
         benchmarks=[
             Benchmark(
-                "", f"{n}, np.hanning({16 * n}){more}", f"{n}, {16 * n} taps{more}", "c" * n + ">c"
+                arguments=f"{n}, np.hanning({16 * n}){more}",
+                label=f"{n}, {16 * n} taps{more}, "
+                + ("one source" if has_one_source else "a source each"),
+                ports="c" * n + ">c",
+                has_one_source=has_one_source,
             )
-            for n, more in ((64, ""), (64, ", twox=True"), (8, ""))
+            for n, more, has_one_source in (
+                (64, "", True),
+                (64, "", False),
+                (64, ", twox=True", True),
+                (8, "", False),
+            )
         ],
     ),
 ]

@@ -23,34 +23,44 @@ class ring_filler final
 
 public:
     ring_filler(int item_size, std::string_view pattern)
-        : base("resident_source", no_ports(), one_port(item_size)),
+        : base("resident_source", no_ports(), ports(1, any_number, item_size)),
           d_item_size(item_size),
           d_pattern(pattern)
     {
         require(!pattern.empty(), "pattern must not be empty");
     }
 
-    int work(int count, gr_vector_const_void_star&, gr_vector_void_star&) override
+    int work(int count, gr_vector_const_void_star&, gr_vector_void_star& outputs) override
     {
-        buffer& output = *this->detail()->output(0);
-        const auto* ours = buffer_state::of(output);
-        const ring_pair* rings = ours != nullptr ? &ours->rings()->rings() : nullptr;
-        char* start = rings != nullptr ? rings->address(Where, 0)
-                                       : const_cast<char*>(output.base());
-        if (std::exchange(d_filled, start) != start || this->nitems_written(0) == 0) {
-            fill(start,
-                 rings != nullptr ? rings->bytes(Where) : output.bufsize() * d_item_size);
+        d_filled.resize(outputs.size());
+        for (unsigned port = 0; port < outputs.size(); ++port) {
+            fill_if_new(*this->detail()->output(port), d_filled[port]);
         }
         return count;
     }
 
 private:
+    void fill_if_new(buffer& output, const char*& filled)
+    {
+        const auto* ours = buffer_state::of(output);
+        const ring_pair* rings = ours != nullptr ? &ours->rings()->rings() : nullptr;
+        char* start = rings != nullptr ? rings->address(Where, 0)
+                                       : const_cast<char*>(output.base());
+        if (std::exchange(filled, start) != start || output.nitems_written() == 0) {
+            fill(start,
+                 rings != nullptr ? rings->bytes(Where) : output.bufsize() * d_item_size);
+        }
+    }
+
     void fill(char* ring, size_t bytes)
     {
         size_t done = std::min(bytes, d_pattern.size());
         copy(ring, d_pattern.data(), done, cudaMemcpyHostToDevice);
         for (; done < bytes; done *= 2) {
-            copy(ring + done, ring, std::min(done, bytes - done), cudaMemcpyDeviceToDevice);
+            copy(ring + done,
+                 ring,
+                 std::min(done, bytes - done),
+                 cudaMemcpyDeviceToDevice);
         }
     }
 
@@ -65,7 +75,7 @@ private:
 
     const size_t d_item_size;
     const std::string d_pattern;
-    const char* d_filled = nullptr;
+    std::vector<const char*> d_filled;
 };
 
 } // namespace
