@@ -134,8 +134,9 @@ private:
     };
 
     struct idle_input {
-        bool is_joined; //!< to the chosen one
-        int64_t owed;   //!< items by which it is behind the chosen one
+        bool is_joined;            //!< to the chosen one
+        int64_t owed;              //!< items by which it is behind the chosen one
+        bool has_followed = false; //!< it has given items beside the chosen one
     };
 
     void on_start() override
@@ -178,6 +179,9 @@ private:
     int64_t surplus_of(unsigned port, int64_t unread, bool is_starved) const
     {
         const idle_input& idle = d_inputs[port];
+        if (is_starved && !idle.is_joined && !idle.has_followed) {
+            return 0; // no stream that lags, but a burst that a switch may ask for
+        }
         const bool may_stop_both =
             is_starved && idle.is_joined && unread * d_size >= harmless_backlog_bytes;
         return may_stop_both ? unread : std::clamp<int64_t>(idle.owed, 0, unread);
@@ -208,6 +212,7 @@ private:
             const int64_t taken =
                 port == d_chosen ? count : surplus_of(port, available[port], count == 0);
             d_inputs[port].owed -= taken;
+            d_inputs[port].has_followed |= taken > 0;
             consume(static_cast<int>(port), static_cast<int>(taken));
         }
         return WORK_CALLED_PRODUCE;

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The selector with inputs of any pace, and the setters of the blocks that work on tags."""
 
+import time
+
 import numpy as np
 import pmt
 import pytest
@@ -53,11 +55,13 @@ def test_a_selector_ignores_an_idle_source_that_ends_or_never_does(idle_items):
 
 def test_a_selector_keeps_sources_of_one_rate_in_step():
     first, second = Feeder(RAMP[:300_000], 4, [7001]), Feeder(-RAMP[:300_000], 4)
-    first.held_at = 200_000
+    first.held_at = 0
     graph, choice, sink = gr.top_block(), cuda.selector(4, 0, 0), Collector(4)
     graph.connect(first, (choice, 0), sink)
     graph.connect(second, (choice, 1))
     graph.start()
+    wait_until(lambda: second.nitems_written(0) > 0)
+    first.held_at = 200_000
     wait_until(lambda: sink.count == choice.nitems_read(1) == 200_000)
     post(choice, "iindex", pmt.cons(pmt.PMT_NIL, pmt.from_long(1)))
     wait_until(lambda: choice.input_index() == 1)
@@ -78,6 +82,23 @@ def test_a_selector_turns_to_an_input_that_was_silent_and_passes_all_of_it():
     busy.held_at = late.held_at = len(RAMP)
     graph.wait()
     np.testing.assert_array_equal(sink.values("i")[300_000:], -RAMP[:1000])
+
+
+def test_a_selector_keeps_a_burst_that_comes_while_the_chosen_input_pauses():
+    graph, choice, sink = gr.top_block(), cuda.selector(4, 0, 0), Collector(4)
+    paused, burst = Feeder(RAMP[:501], 4), Feeder(-RAMP[:100], 4)
+    paused.held_at, burst.held_at = 500, 0
+    graph.connect(paused, (choice, 0), sink)
+    graph.connect(burst, (choice, 1))
+    graph.start()
+    wait_until(lambda: choice.nitems_read(0) == 500)
+    burst.held_at = 101
+    wait_until(lambda: burst.nitems_written(0) == 100)
+    time.sleep(0.05)  # in which it could drop them
+    choice.set_input_index(1)
+    paused.held_at = 502
+    graph.wait()
+    np.testing.assert_array_equal(sink.values("i"), np.r_[RAMP[:500], -RAMP[:100]])
 
 
 def test_a_selector_changes_its_output_and_drops_while_disabled():
