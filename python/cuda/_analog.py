@@ -10,7 +10,7 @@ from typing import Any
 from gnuradio import analog
 
 from . import cuda_python as cuda
-from ._hierarchy import Chain, blaming, require, require_positive
+from ._hierarchy import Chain, blaming, require, require_passband, require_positive
 
 __all__ = ["am_demod_cf", "fm_preemph", "nbfm_rx", "nbfm_tx", "wfm_rcv", "wfm_tx"]
 
@@ -171,6 +171,9 @@ class am_demod_cf(Chain):
         require(
             0 < audio_pass < audio_stop <= channel_rate / 2,  # or GNU Radio's design may crash
             "audio_pass must be above 0 and below audio_stop, which is at most channel_rate / 2",
+        )
+        require_passband(
+            "audio_pass", audio_pass / channel_rate, audio_stop / channel_rate, 0.1, 60
         )
         with blaming("audio_pass and audio_stop"):
             taps = _designs().optfir.low_pass(0.5, channel_rate, audio_pass, audio_stop, 0.1, 60)

@@ -10,7 +10,7 @@ from typing import Any
 from gnuradio import gr
 
 from . import cuda_python as cuda
-from ._hierarchy import Chain, blaming, require, require_positive
+from ._hierarchy import Chain, blaming, require, require_passband, require_positive
 
 __all__ = ["arb_resampler_ccc", "arb_resampler_ccf", "arb_resampler_fff", "channelizer_hier_ccf"]
 
@@ -129,5 +129,6 @@ class channelizer_hier_ccf(gr.hier_block2):  # type: ignore[misc]
     ) -> Any:
         require_positive(atten=atten, bw=bw, tb=tb, ripple=ripple)
         require(bw + tb < n_chans / 2, "bw + tb must be below n_chans / 2")
+        require_passband("bw", bw / n_chans, (bw + tb) / n_chans, ripple, atten)
         with blaming("atten, bw, tb and ripple"):
             return _stock("channelizer_hier_ccf").create_taps(n_chans, atten, bw, tb, ripple)

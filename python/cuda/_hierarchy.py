@@ -4,6 +4,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from typing import Any
 
 from gnuradio import gr
@@ -29,6 +30,14 @@ def require(holds: bool, complaint: str) -> None:
 def require_positive(**arguments: float) -> None:
     for name, value in arguments.items():
         require(0 < value < math.inf, f"{name} must be above 0, and finite")
+
+
+def require_passband(name: str, edge: float, stop: float, ripple: float, atten: float) -> None:
+    """optfir.low_pass() crashes if its grid has no point below `edge`, in cycles a sample."""
+    optfir = import_module("gnuradio.filter.optfir")
+    deviations = [optfir.passband_ripple_to_dev(ripple), optfir.stopband_atten_to_dev(atten)]
+    order = optfir.remezord([edge, stop], (1, 0), deviations, 1)[0]
+    require(order * edge >= 1 / 4, f"{name} is too narrow beside the transition band")
 
 
 @contextmanager

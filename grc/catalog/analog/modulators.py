@@ -17,6 +17,11 @@ EXACT_PHASE = "The phase has 64 bits, and does not drift. A NaN or infinite samp
 STOCK_DRIFT = 2e-4  # over a thousand samples, as it keeps the phase in a float
 
 
+def steps_of(tone: Array) -> Array:
+    """The stock modulator's phase drifts, so over a long stream it judges only these."""
+    return np.r_[tone[:1], tone[1:] * tone[:-1].conj()]
+
+
 def phases(values: Array, radians: float, channels: int) -> Array:
     return radians * formulas.frames_of(values, channels).cumsum(axis=0)
 

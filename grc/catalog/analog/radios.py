@@ -8,7 +8,7 @@ from typing import Any
 from ..common.block import Benchmark, Block, Form
 from ..common.checks import Case, Refusal
 from ..common.companion import CHANNELS, SAMPLE_RATE, Companion, Parameter, count
-from .modulators import STOCK_DRIFT
+from .modulators import STOCK_DRIFT, steps_of
 
 TAU = Parameter("tau", "Tau", "real", "75e-6", check="tau > 0")
 HIGH_CORNER = Parameter("fh", "Preemphasis High Corner Freq", "real", -1.0)
@@ -49,14 +49,13 @@ def radio(
 
 
 def transmitted(arguments: dict[str, Any]) -> Case:
-    """The stock modulator's phase drifts, so it judges only the steps between samples."""
     return Case(
         arguments,
         STOCK_DRIFT,
         stride=1 / 4,
         multiple=4,
         values=lambda audio: audio / 8,
-        compared=lambda tone: tone[1:] * tone[:-1].conj(),
+        compared=steps_of,
     )
 
 
@@ -140,6 +139,9 @@ BLOCKS = [
         ports="c>f",
         signature="channel_rate, audio_decim, audio_pass, audio_stop, channels=1",
         doc="An AM receiver, for a carrier of amplitude 1.",
-        refusals=[Refusal("audio_pass", lambda make: make(48e3, 1, 5e3, 4e3))],
+        refusals=[
+            Refusal("audio_pass", lambda make: make(48e3, 1, 5e3, 4e3)),
+            Refusal("audio_pass", lambda make: make(32e3, 2, 1, 6e3)),
+        ],
     ),
 ]

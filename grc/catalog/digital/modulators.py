@@ -3,6 +3,7 @@
 
 from dataclasses import replace
 
+from ..analog.modulators import steps_of
 from ..common.block import Benchmark, Block, Form
 from ..common.checks import Case, Refusal
 from ..common.companion import Companion, Parameter, yes_or_no
@@ -75,8 +76,7 @@ BLOCKS = [
             "${samples_per_symbol}, ${bt}, ${verbose or False}, ${log or False}, "
             "${do_unpack or False}",
         ),
-        # The stock phase is a float, whose error grows with the stream.
-        cases=lambda _: [Case({"samples_per_symbol": 4}, 5e-3, stride=1 / 32)],
+        cases=lambda _: [Case({"samples_per_symbol": 4}, 1e-4, stride=1 / 32, compared=steps_of)],
         refusals=[
             Refusal("samples_per_symbol", lambda make: make(1)),
             Refusal("bt", lambda make: make(2, 0)),

@@ -154,6 +154,8 @@ BLOCKS = [
             Refusal("outchans", lambda make: make(4, outchans=[4])),
             Refusal("tb", lambda make: make(4, tb=0)),
             Refusal("bw", lambda make: make(2)),
+            Refusal("bw", lambda make: make(8, bw=1e-3)),
+            Refusal("bw", lambda make: make(8, bw=0.01, tb=2)),
             Refusal("the number of taps", lambda make: make(4, taps=[])),
         ],
         benchmarks=[Benchmark("", "16, 1, np.hanning(256)", "16, 256 taps", "c>" + "c" * 16)],
