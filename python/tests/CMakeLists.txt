@@ -32,3 +32,6 @@ foreach(suite IN LISTS suites)
     set_tests_properties(${name}.py PROPERTIES ENVIRONMENT_MODIFICATION "${environment}"
                          SKIP_RETURN_CODE 5) # pytest's, where the whole file skips
 endforeach()
+# Beside another test, that would be the report's bottleneck. The longest ones start first.
+set_tests_properties(qa_report.py PROPERTIES RUN_SERIAL ON)
+set_tests_properties(qa_blocks.py qa_companion.py PROPERTIES COST 100)
