@@ -70,7 +70,7 @@ BLOCKS = [
         form=Form.BOUND_BY_HAND,
         doc="A timing offset, multipath, a frequency offset and Gaussian noise, in that order.\n\n"
         "The frequency is in turns a sample, and epsilon is the inputs for each output.\n"
-        "A seed gives the same noise on every run; 0 gives new noise each time.",
+        "A seed gives the same noise on every run.",
         twin="channels",
         differences="The noise is that of `noise_source_c`, whose tail is whole: the stock block "
         "picks from 16,384 values. The phase has 64 bits, and does not drift. It gives "

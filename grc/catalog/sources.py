@@ -181,7 +181,8 @@ BLOCKS = [
         "A seed gives the same stream on every run; 0 gives a new one each time.",
         twin="analog",
         differences="Other samples of the same distribution: value *n* is Philox4x32-10 of the "
-        "seed and *n*, whatever the call sizes. A type that complex noise lacks is refused at "
+        "seed and *n*, whatever the call sizes. Seed 0 gives a new stream each time. A type "
+        "that complex noise lacks is refused at "
         "once.",
         companion=noise_companion("Noise Source", [SEED]),
         cases=None,
@@ -221,7 +222,7 @@ BLOCKS = [
         ports=">{0}",
         signature="minimum, maximum, seed",
         doc="Random integers from the minimum up to the maximum, which is left out.\n\n"
-        "A seed gives the same stream on every run; 0 gives a new one each time.",
+        "A seed gives the same stream on every run.",
         twin="analog",
         differences="Other samples of the same distribution, whatever the call sizes.",
         companion=Companion(

@@ -69,7 +69,8 @@ BLOCKS = [
         twin="filter",
         differences="Up to order 16, or 8 with complex feedback, it runs in parallel with a state "
         "of about 47 bits, and a subnormal output is 0. A higher order runs in fp64 on one "
-        "thread for each channel, and is slower than the stock block. Taps must be finite.",
+        "thread for each channel, and is slower than the stock block. Taps must be finite. "
+        "A NaN never leaves the state, even with no feedback.",
         companion=Companion(
             "IIR Filter",
             "Filters",
@@ -104,7 +105,8 @@ BLOCKS = [
         doc="Takes from each sample the mean around it: a moving average of D, two or four times."
         + EACH_CHANNEL,
         twin="filter",
-        differences="It is a FIR filter, so no rounding error builds up, and the stream outlives a NaN.",
+        differences="It is a FIR filter, so no rounding error builds up, "
+        "and the stream outlives a NaN.",
         companion=Companion(
             "DC Blocker",
             "Filters",

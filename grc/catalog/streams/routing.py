@@ -133,6 +133,7 @@ BLOCKS = [
         ports="bb>b",
         signature="itemsize, lengths",
         doc="Takes its length in items from each input in turn.",
+        differences="It needs a port for each length.",
         companion=operator(
             "Stream Mux", [lengths_of("num_inputs"), NUM_INPUTS], "${lengths}", inputs=EACH_INPUT
         ),
@@ -145,6 +146,7 @@ BLOCKS = [
         ports="b>bb",
         signature="itemsize, lengths",
         doc="Gives its length in items to each output in turn.",
+        differences="It needs a port for each length.",
         companion=operator(
             "Stream Demux",
             [lengths_of("num_outputs"), NUM_OUTPUTS],

@@ -12,7 +12,7 @@ namespace gr::cuda {
  * order.
  *
  * The frequency is in turns a sample, and \p epsilon is the inputs for each output. The
- * noise is that of noise_source_c with the same seed.
+ * noise is that of fastnoise_source_c with the same seed.
  */
 class CUDA_API channel_model : public hier_block2
 {

@@ -4,7 +4,6 @@
 #include "blocks/common/fixed_rate_block.h"
 #include "blocks/common/guarded.h"
 #include "blocks/common/whole_calls.h"
-#include "blocks/sources/seed.h"
 #include "buffer/ports.h"
 #include "dsp/channels/radio_faults.h"
 
@@ -135,7 +134,7 @@ channel_model::sptr channel_model::make(double noise_voltage,
 {
     require(std::abs(noise_seed) < 0x1p63, "noise_seed must fit in 64 bits");
     const auto model = gnuradio::make_block_sptr<channel_model_impl>(
-        taps, seed_or_random(static_cast<int64_t>(noise_seed)), block_tags);
+        taps, static_cast<int64_t>(noise_seed), block_tags);
     model->set_noise_voltage(noise_voltage);
     model->set_frequency_offset(frequency_offset);
     model->set_timing_offset(epsilon);

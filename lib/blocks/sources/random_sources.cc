@@ -6,13 +6,20 @@
 #include "blocks/common/fixed_rate_block.h"
 #include "blocks/common/guarded.h"
 #include "blocks/common/values.h"
-#include "blocks/sources/seed.h"
 #include "buffer/ports.h"
 #include "dsp/sources/noise.h"
 #include "dsp/sources/random_integers.h"
 
+#include <random>
+
 namespace gr::cuda {
 namespace {
+
+long random_seed()
+{
+    std::random_device entropy;
+    return std::uniform_int_distribution<long>()(entropy);
+}
 
 // analog::noise_type_t and dsp::distribution are in the same order.
 template <class Interface, class T>
@@ -27,7 +34,7 @@ public:
                 uint64_t seed)
         : fixed_rate_block<Interface>(
               typed_name<T>(stem), no_ports(), one_port(sizeof(T))),
-          d_noise({ {}, {}, seed_or_random(seed) })
+          d_noise({ {}, {}, seed })
     {
         noise_block::set_type(type);
         noise_block::set_amplitude(ampl);
@@ -161,7 +168,7 @@ typename noise_source<T>::sptr
 noise_source<T>::make(analog::noise_type_t type, float ampl, long seed)
 {
     return gnuradio::make_block_sptr<noise_block<noise_source, T>>(
-        "cuda_noise_source_", type, ampl, seed);
+        "cuda_noise_source_", type, ampl, seed != 0 ? seed : random_seed());
 }
 
 template <class T>
@@ -181,7 +188,7 @@ random_uniform_source<T>::make(int minimum, int maximum, int seed)
     require(maximum > minimum, "maximum must be above minimum");
     const auto least = static_cast<uint32_t>(minimum);
     return gnuradio::make_block_sptr<random_uniform_source_impl<T>>(dsp::random_integers{
-        least, static_cast<uint32_t>(maximum) - least, seed_or_random(seed) });
+        least, static_cast<uint32_t>(maximum) - least, static_cast<uint64_t>(seed) });
 }
 
 template class noise_source<int16_t>;

@@ -163,6 +163,8 @@ def test_every_block_is_described_and_has_a_case():
     assert bound <= set(DESCRIBED)
     tested_elsewhere = (
         "noise_source",
+        "fastnoise_source",
+        "random_uniform_source",
         "null_",
         "probe_",
         "pi_sink",

@@ -42,12 +42,12 @@ def test_a_channels_noise_is_the_noise_sources_whatever_the_call_sizes():
         assert_close(noisy, clean + noise, 1e-6)
 
 
-def test_a_channels_noise_has_the_stock_power_and_is_new_without_a_seed():
+def test_a_channels_noise_has_the_stock_power_and_repeats_with_the_default_seed():
     first, second, stock = (
         through(module.channel_model(3), 0 * ones(100_000)) for module in (cuda, cuda, channels)
     )
     assert first.std() == pytest.approx(stock.std(), rel=0.03)
-    assert np.mean(first == second) < 0.01
+    assert np.array_equal(first, second)
 
 
 def test_a_channel_follows_its_setters():

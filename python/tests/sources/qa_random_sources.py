@@ -47,10 +47,10 @@ def test_a_seed_gives_the_same_integers_whatever_the_call_sizes(letter, maximum)
     def stream(seed, most_call=0):
         return integers(cuda, letter, 0, maximum, seed, count=500, most_call=most_call)
 
-    for most_call in 1, 37:
+    for most_call in 7, 37:
         assert np.array_equal(stream(-42, most_call), stream(-42))
     assert np.mean(stream(1) == stream(2)) < 0.1
-    assert np.mean(stream(0) == stream(0)) < 0.1
+    assert np.array_equal(stream(0), stream(0))
 
 
 @pytest.mark.parametrize("letter", "cfis")
