@@ -18,26 +18,6 @@ __host__ __device__ inline float quick_log(float x)
 #endif
 }
 
-//! Its relative error grows with \p x, as that from rounding \p x does.
-__host__ __device__ inline float quick_exp(float x)
-{
-#ifdef __CUDA_ARCH__
-    return __expf(x);
-#else
-    return expf(x);
-#endif
-}
-
-//! 0 if \p b is beyond 2^126.
-__host__ __device__ inline float quick_quotient(float a, float b)
-{
-#ifdef __CUDA_ARCH__
-    return __fdividef(a, b);
-#else
-    return a / b;
-#endif
-}
-
 __host__ __device__ inline float quick_sqrt(float x)
 {
 #ifdef __CUDA_ARCH__
@@ -55,6 +35,40 @@ __host__ __device__ inline float2 quick_phasor(float radians)
     return { __cosf(radians), __sinf(radians) };
 #else
     return { cosf(radians), sinf(radians) };
+#endif
+}
+
+// These three take a denormal argument or result for 0, which makes each one instruction.
+
+__host__ __device__ inline float flushed_sqrt(float x)
+{
+#ifdef __CUDA_ARCH__
+    asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
+    return x;
+#else
+    return sqrtf(x);
+#endif
+}
+
+__host__ __device__ inline float flushed_exp(float x)
+{
+#ifdef __CUDA_ARCH__
+    x *= 1.44269504F; // log2(e)
+    asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(x));
+    return x;
+#else
+    return expf(x);
+#endif
+}
+
+//! Only 1 / \p b is flushed, so the quotient may be denormal.
+__host__ __device__ inline float flushed_quotient(float a, float b)
+{
+#ifdef __CUDA_ARCH__
+    asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(b));
+    return a * b;
+#else
+    return a / b;
 #endif
 }
 

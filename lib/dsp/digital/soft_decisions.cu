@@ -11,41 +11,6 @@
 namespace gr::cuda::dsp {
 namespace {
 
-// Unlike those of quick_math.h, these three take a denormal argument or result for 0.
-// That makes each one instruction, where guards for denormals would double a point's
-// cost.
-__host__ __device__ float flushed_sqrt(float x)
-{
-#ifdef __CUDA_ARCH__
-    asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
-    return x;
-#else
-    return sqrtf(x);
-#endif
-}
-
-__host__ __device__ float flushed_exp(float x)
-{
-#ifdef __CUDA_ARCH__
-    x *= 1.44269504F; // log2(e)
-    asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(x));
-    return x;
-#else
-    return expf(x);
-#endif
-}
-
-//! Only 1 / \p b is flushed, so the quotient may be denormal.
-__host__ __device__ float flushed_quotient(float a, float b)
-{
-#ifdef __CUDA_ARCH__
-    asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(b));
-    return a * b;
-#else
-    return a / b;
-#endif
-}
-
 struct weighed_points {
     const uint4* points; //!< the bits of x and y, and the label with its first bit lowest
     unsigned count;

@@ -107,3 +107,40 @@ def test_getters():
         ours, stock = (module.additive_scrambler_bb(*arguments) for module in (cuda, digital))
         for getter in "mask", "seed", "len", "count", "bits_per_byte":
             assert getattr(ours, getter)() == getattr(stock, getter)()
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("diff_encoder_bb", [4]),
+        ("diff_encoder_bb", [251]),
+        ("diff_encoder_bb", [2, digital.DIFF_NRZI]),
+        ("scrambler_bb", [0x21, 0, 16]),
+        ("additive_scrambler_bb", [*USUAL.values()]),
+        ("additive_scrambler_bb", [0x22, 0xF0F0_1234_5678_9ABC, 8, 0, 8]),
+        ("additive_scrambler_bb", [*USUAL.values(), 5_000_011, 3]),
+        ("additive_scrambler_bb", [0, 1, 0]),
+        ("additive_scrambler_bb", [0x9, 1, 30]),
+        ("additive_scrambler_bb", [*LONGEST.values(), 0, 8]),
+        ("additive_scrambler_bb", [*OVERHANGING.values(), 5_000_011, 1]),
+    ],
+    ids=str,
+)
+def test_calls_of_several_groups_of_tiles(name, arguments):
+    values = random_values("b", 3 * 2_300_001)
+    ours = in_line(cuda.vector_to_stream(1, len(values) // 3), getattr(cuda, name)(*arguments))
+    np.testing.assert_array_equal(
+        through(ours, values, "b"), through(getattr(digital, name)(*arguments), values, "b")
+    )
+
+
+@pytest.mark.parametrize("stem", ["packed_to_unpacked", "unpacked_to_packed"])
+@pytest.mark.parametrize("letter", "is")
+@pytest.mark.parametrize("bits", [1, 2, 3, 7, 8, 9])
+@pytest.mark.parametrize("order", [gr.GR_LSB_FIRST, gr.GR_MSB_FIRST], ids=str)
+def test_wide_items(stem, letter, bits, order):
+    values, name = random_values(letter, 32 * 504), f"{stem}_{letter}{letter}"
+    np.testing.assert_array_equal(
+        through(getattr(cuda, name)(bits, order), values, letter, pieces=[4001, 3, 900, 17]),
+        through(getattr(blocks, name)(bits, order), values, letter),
+    )

@@ -6,6 +6,7 @@ import time
 import numpy as np
 import pmt
 import pytest
+from catalog.common.values import random_values
 from gnuradio import blocks, cuda, gr
 from streams import Collector, Feeder, flow, post, through, wait_until
 
@@ -166,3 +167,10 @@ def test_a_tag_gate_drops_what_the_stock_block_drops(key, propagates):
         gate.set_single_key(key)
         gate.set_propagation(propagates)
     assert (ours.single_key(), tags_through(ours)) == (stock.single_key(), tags_through(stock))
+
+
+@pytest.mark.parametrize("ports", [1, 2, 3, 4, 5])
+def test_merging_single_words(ports):
+    inputs = [random_values("c", 5001, seed) for seed in range(ports)]
+    actual = flow(cuda.streams_to_stream(8, ports), inputs, "c")[0].values
+    np.testing.assert_array_equal(actual, np.stack(inputs, 1).ravel())
