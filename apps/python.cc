@@ -23,7 +23,8 @@ nlohmann::json run_python(const std::string& script, const std::string& argument
         return {};
     }
     // GNU Radio's log comes before the last line.
-    return nlohmann::json::parse(printed.substr(printed.rfind('\n', printed.size() - 2) + 1));
+    return nlohmann::json::parse(
+        printed.substr(printed.rfind('\n', printed.size() - 2) + 1));
 }
 
 } // namespace gr::cuda::apps

@@ -84,7 +84,7 @@ public:
                                       side(!merging, sizes, rate...),
                                       rate...),
           d_sizes(sizes),
-          d_round_outputs(merging ? (1 * ... * rate) : 1)
+          d_round_outputs((1 * ... * (merging ? rate : 1)))
     {
     }
 

@@ -39,10 +39,11 @@ void bind_runtime(py::module_& m)
         &report,
         "A table of where the time goes, in the flowgraphs that are running or else the\n"
         "last that ran. It ends with a sentence that names the bottleneck.");
-    m.def("_resident_source", [](bool on_device, int item_size, const py::bytes& pattern) {
-        return resident_source(
-            on_device ? side::device : side::host, item_size, std::string(pattern));
-    });
+    m.def("_resident_source",
+          [](bool on_device, int item_size, const py::bytes& pattern) {
+              return resident_source(
+                  on_device ? side::device : side::host, item_size, std::string(pattern));
+          });
 }
 
 } // namespace
@@ -50,7 +51,7 @@ void bind_runtime(py::module_& m)
 PYBIND11_MODULE(cuda_python, m)
 {
     py::module_::import("gnuradio.gr");
-    py::module_::import("gnuradio.analog"); // noise_type_t and gr_waveform_t
+    py::module_::import("gnuradio.analog");  // noise_type_t and gr_waveform_t
     py::module_::import("gnuradio.digital"); // constellations
     bind_runtime(m);
     bind_argument_error(m);

@@ -18,9 +18,10 @@ CALLS = 6
 PERIOD = 32_000  # of the input, and of the translating filter's mixer
 EVERY = 211
 
-POINTWISE = "multiply_const_cc", "complex_to_mag", "short_to_float", "quadrature_demod_cf"
+NAMES = ["multiply_const_cc", "complex_to_mag", "short_to_float", "quadrature_demod_cf"]
+NAMES += ["moving_average_cc", "phase_modulator_fc"]
 LARGE = [
-    *(next(case for case in CASES if case.name == name) for name in POINTWISE),
+    *(next(case for case in CASES if case.name == name) for name in NAMES),
     fir_case("fir_filter", "ccf", 9),
     fir_case("fir_filter", "fff", 700, decimation=2),
     fir_case("fir_filter", "ccf", 3, decimation=200),
