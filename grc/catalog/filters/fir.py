@@ -238,7 +238,7 @@ BLOCKS = [
             "${num_taps}, ${win}, ${beta}, ${channels}",
             imports=WINDOWS,
         ),
-        cases=lambda _: [Case({"ntaps": ntaps}, 2e-6) for ntaps in (10, 65)],
+        cases=lambda _: [Case({"ntaps": ntaps}, 2e-6, lead=ntaps) for ntaps in (10, 65)],
         refusals=[
             Refusal("ntaps", lambda make: make(1)),
             Refusal("channels", lambda make: make(65, channels=0)),

@@ -2,12 +2,13 @@
 #include "dsp/statistics/moving_sum.h"
 
 #include "dsp/common/chunks.cuh"
-#include "dsp/common/numbers.h"
+#include "dsp/common/compensated.h"
 
 /*
  * A thread makes the sums of several neighbouring windows. Each is a tail of the thread's
  * first few items, a middle that all share, and a head of the last few. The middle is
- * mostly a moving sum itself: of the totals of the threads after this one.
+ * mostly a moving sum itself: of the totals of the threads after this one. It holds most
+ * of a long window, so it is summed as a wide<T>.
  */
 namespace gr::cuda::dsp {
 namespace {
@@ -59,24 +60,28 @@ __host__ __device__ unsigned outputs_of(const tile_layout& layout, unsigned leng
 
 // One pass over memory, for a window that fills at most half a tile.
 template <class T>
-__global__ void __launch_bounds__(block_threads) sum_in_tiles(
+__global__ void __launch_bounds__(block_threads, 3) sum_in_tiles(
     moving_sum<T> sum, filter_input<T> in, T* out, unsigned items, tile_layout layout)
 {
     __shared__ tile_cells<T> cells;
-    __shared__ T totals[2][block_threads];
+    __shared__ wide<T> totals[2][block_threads];
     const tile_thread me(layout);
     const unsigned first = me.tile * outputs_of(layout, sum.length);
     const unsigned outputs = min(outputs_of(layout, sum.length), items - first);
     chunk<T> values = me.load(cells, layout.steps(), [&](unsigned step, size_t) {
         return in.at(static_cast<int>(first + step), sum.vlen, me.channel);
     });
+    wide<T> total = widened(values.at[0]);
+#pragma unroll
+    for (unsigned step = 1; step < chunk_steps; ++step) {
+        total = plus(total, widened(values.at[step]));
+    }
     sum_tails(values.at);
 
     // `total` is that of 1, 2, 4... lanes in turn, and the middle takes those that it
     // needs.
     const unsigned runs = middle_of<chunk_steps>(sum.length).runs;
-    T total = values.at[0];
-    T whole_runs{};
+    wide<T> whole_runs{};
     unsigned taken = 1;
     for (unsigned span = 1, page = 0; span <= runs; span *= 2, page ^= 1) {
         totals[page][threadIdx.x] = total;
@@ -91,7 +96,7 @@ __global__ void __launch_bounds__(block_threads) sum_in_tiles(
         total = plus(total, ahead(span));
     }
     if (me.lane * chunk_steps < outputs) {
-        finish_windows(values.at, whole_runs, sum, [&](unsigned index) {
+        finish_windows(values.at, narrowed<T>(whole_runs), sum, [&](unsigned index) {
             return cells[me.cell((me.lane + taken) * chunk_steps + index)];
         });
     }
@@ -115,16 +120,16 @@ struct sum_directly {
     __host__ __device__ void operator()(size_t index) const
     {
         const auto [output, channel] = vlen.divide(static_cast<unsigned>(index));
-        T total{};
+        wide<T> total{};
         GR_CUDA_UNROLL
         for (unsigned item = 0; item < run_items; ++item) {
             if (item < sum.length) {
-                total = plus(
-                    total,
-                    in.at(static_cast<int>(output * stride + item), sum.vlen, channel));
+                const auto at = static_cast<int>(output * stride + item);
+                total = plus(total, widened(in.at(at, sum.vlen, channel)));
             }
         }
-        out[index] = stride == 1 ? times(total, sum.scale) : total;
+        out[index] =
+            stride == 1 ? times(narrowed<T>(total), sum.scale) : narrowed<T>(total);
     }
 };
 
