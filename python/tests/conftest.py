@@ -41,6 +41,14 @@ def smallest_rings(monkeypatch):
 
 
 @pytest.fixture
+def companion_home(tmp_path_factory, monkeypatch):
+    """One for all tests, since Companion takes seconds to fill its cache of blocks there."""
+    home = tmp_path_factory.getbasetemp() / "home"
+    home.mkdir(exist_ok=True)
+    monkeypatch.setenv("HOME", str(home))
+
+
+@pytest.fixture
 def examples():
     return Path(os.environ["GR_CUDA_EXAMPLES"])
 

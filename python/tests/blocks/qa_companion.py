@@ -21,8 +21,7 @@ NEEDS_GPU = "compiles, but it needs the CUDA backend"
 
 
 @pytest.fixture
-def companion(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
+def companion(monkeypatch, companion_home):
     for display in "DISPLAY", "WAYLAND_DISPLAY":
         monkeypatch.delenv(display, raising=False)
     made = platform.Platform(name="test", prefs=gr.prefs(), version=gr.version())

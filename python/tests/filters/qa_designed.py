@@ -45,8 +45,7 @@ def made_by(design, key, kind):
     return type(made).__name__, ports, made.relative_rate(), taps, made.taps()
 
 
-def test_each_type_has_the_twins_taps_and_rate(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
+def test_each_type_has_the_twins_taps_and_rate(tmp_path, companion_home):
     companion = platform.Platform(name="test", prefs=gr.prefs(), version=gr.version())
     companion.build_library()
     design = companion.make_flow_graph()

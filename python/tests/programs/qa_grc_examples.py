@@ -22,16 +22,14 @@ def until(condition):
 
 
 @pytest.fixture
-def example(run, examples, tmp_path):
+def example(run, examples, companion_home):
     """Compiles an example, and runs a script in which `make()` makes its flowgraph."""
 
     def run_script(name, script, status=0):
-        run("grcc", "-o", ".", examples / f"{name}.grc", HOME=tmp_path)
+        run("grcc", "-o", ".", examples / f"{name}.grc")
         script = f"from {name} import {name} as make\nfrom gnuradio import cuda\n{script}"
         script += "\ncuda.check_errors()"
-        return run(
-            sys.executable, "-c", script, status=status, HOME=tmp_path, QT_QPA_PLATFORM="offscreen"
-        )
+        return run(sys.executable, "-c", script, status=status, QT_QPA_PLATFORM="offscreen")
 
     return run_script
 

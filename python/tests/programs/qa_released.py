@@ -47,11 +47,10 @@ def test_private_members_and_bodies_are_no_part_of_a_header():
 
 
 @pytest.mark.parametrize("path", sorted(RELEASED.glob("*/*.grc")), ids=name_of)
-def test_a_released_flowgraph_opens_whole(run, tmp_path, monkeypatch, path):
+def test_a_released_flowgraph_opens_whole(run, tmp_path, companion_home, path):
     platform = pytest.importorskip(
         "gnuradio.grc.core.platform", reason="this Python has no GNU Radio Companion"
     )
-    monkeypatch.setenv("HOME", str(tmp_path))
     companion = platform.Platform(name="test", prefs=gr.prefs(), version=gr.version())
     companion.build_library()
     design, saved = companion.make_flow_graph(str(path)), yaml.safe_load(path.read_text())
