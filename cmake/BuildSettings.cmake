@@ -18,6 +18,10 @@ foreach(flag IN LISTS host_flags)
     add_compile_options($<IF:$<COMPILE_LANGUAGE:CUDA>,-Xcompiler=${flag},${flag}>)
 endforeach()
 
+# In what CUDA 12.9 hands it, GCC 14 takes a lambda that captures a type of an unnamed namespace
+# for a mismatch of visibility.
+add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wno-attributes>)
+
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
