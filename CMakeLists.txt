@@ -12,6 +12,7 @@ choose_architectures()
 option(ENABLE_DISPLAY "Build the Vulkan displays" ON)
 option(ENABLE_PYTHON "Build the Python module" ON)
 option(ENABLE_TESTS "Build the tests" ON)
+option(ENABLE_ALL_BLOCKS "OFF builds only what qa_core needs, for no displays or Python" ON)
 option(ENABLE_WERROR "Treat warnings as errors" OFF)
 set(SANITIZE "" CACHE STRING "Sanitizers for host code: address;undefined or thread")
 
@@ -20,7 +21,7 @@ if(CMAKE_INSTALL_PREFIX STREQUAL /usr AND EXISTS /etc/debian_version AND NOT DEF
     set(GR_PYTHON_DIR lib/python3/dist-packages) # GNU Radio's guess is not on the path there
 endif()
 set(ENABLE_TESTING OFF) # or GNU Radio's package asks for Boost.Test
-find_package(Gnuradio 3.10.5 REQUIRED COMPONENTS blocks filter fft analog digital)
+find_package(Gnuradio 3.10.5 REQUIRED COMPONENTS blocks filter fft analog digital fec)
 find_package(CUDAToolkit 12 REQUIRED)
 find_package(Threads REQUIRED)
 include(cmake/BuildSettings.cmake)
@@ -32,12 +33,14 @@ if(ENABLE_TESTS)
 endif()
 
 add_subdirectory(lib)
-add_subdirectory(apps)
 if(ENABLE_PYTHON)
     add_subdirectory(python/cuda)
     if(ENABLE_TESTS)
         add_subdirectory(python/tests)
     endif()
+endif()
+if(ENABLE_ALL_BLOCKS)
+    add_subdirectory(apps) # last, so that short jobs end the build
 endif()
 include(cmake/Package.cmake)
 include(cmake/Debian.cmake)

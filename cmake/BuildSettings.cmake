@@ -43,10 +43,30 @@ function(embed_text target file)
     target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/texts)
 endfunction()
 
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16 CACHE STRING "The most files to compile as one. 0 is no limit")
+
 # For a target whose files spend most of their time on the same headers' templates.
 function(compile_in_batches target)
     get_target_property(kernels ${target} SOURCES)
     list(FILTER kernels INCLUDE REGEX "\\.cu$")
     set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON)
+endfunction()
+
+# Likewise for the .cu files of one folder, since nvcc takes 2 s to start and 8 s to read CUB.
+# The batches are small, as a kernel is slow to compile again. The target must include lib/.
+function(add_kernels target folder)
+    file(GLOB kernels CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.cu)
+    set(size 6)
+    if(CMAKE_UNITY_BUILD_BATCH_SIZE EQUAL 1)
+        set(size 1)
+    endif()
+    while(kernels)
+        list(SUBLIST kernels 0 ${size} batch)
+        list(REMOVE_ITEM kernels ${batch})
+        list(GET batch 0 first)
+        list(JOIN batch ">\n#include <" names)
+        file(CONFIGURE OUTPUT batches/${first} CONTENT "#include <@names@>\n" @ONLY)
+        target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/batches/${first})
+    endwhile()
 endfunction()

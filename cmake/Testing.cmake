@@ -9,6 +9,7 @@ function(add_suite name)
     add_test(NAME ${name} COMMAND ${ARGN})
     set_tests_properties(${name} PROPERTIES
         TIMEOUT 600
+        PROCESSORS 3 # of the 8 that tools/dev gives ctest, so two run at once
         ENVIRONMENT "GR_CONF_LOG_LOG_LEVEL=info;TSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/cmake/tsan.supp"
         FAIL_REGULAR_EXPRESSION "Validation (Error|Warning);VUID-")
 endfunction()

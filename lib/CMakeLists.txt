@@ -1,5 +1,15 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-file(GLOB families CONFIGURE_DEPENDS dsp/*/*.cc dsp/*/*.cu blocks/*/*.cc)
+file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES ON RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} dsp/* blocks/*)
+set(families "")
+if(NOT ENABLE_ALL_BLOCKS)
+    list(FILTER folders INCLUDE REGEX "/(common|pointwise|sources|streams)$")
+    set(families dsp/displays/circle_count.cu dsp/filters/parallel_iir.cu
+                 dsp/filters/state_space.cc dsp/statistics/reductions.cu)
+endif()
+foreach(folder IN LISTS folders)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cc)
+    list(APPEND families ${sources})
+endforeach()
 list(FILTER families EXCLUDE REGEX "/qa_[^/]*$")
 add_library(gnuradio-cuda SHARED
     ${families}
@@ -54,14 +64,17 @@ add_library(gnuradio-cuda SHARED
     buffer/wiring.cc
     buffer/wiring_batch.cc
     buffer/work_call.cc)
+foreach(folder IN LISTS folders)
+    add_kernels(gnuradio-cuda ${folder})
+endforeach()
 target_include_directories(gnuradio-cuda PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(gnuradio-cuda
     PUBLIC gnuradio::gnuradio-runtime CUDA::cudart
-    PRIVATE gnuradio::gnuradio-digital gnuradio::gnuradio-fft gnuradio::gnuradio-filter
-            Volk::volk CUDA::cufft
+    PRIVATE gnuradio::gnuradio-digital gnuradio::gnuradio-fec gnuradio::gnuradio-fft
+            gnuradio::gnuradio-filter Volk::volk CUDA::cufft
             ${CUDA_nvrtc_LIBRARY} # CUDA::nvrtc would link the driver, which may be absent
             Threads::Threads ${CMAKE_DL_LIBS})
 # NVRTC opens its builtins by name. It inherits an RPATH to the toolkit, but no RUNPATH.
@@ -91,14 +104,12 @@ if(ENABLE_DISPLAY)
         vulkan/window.cc
         vulkan/window_thread.cc
         plot/axes.cc
-        plot/constellation_picture.cu
         plot/constellation_scene.cc
         plot/glyph_atlas.cc
         plot/overlay.cc
         plot/pi_scene.cc
         plot/png.cc
         plot/scene_display.cc
-        plot/spectrum_picture.cu
         plot/spectrum_scene.cc
         plot/spectrum_view.cc
         plot/viewport.cc
@@ -106,6 +117,7 @@ if(ENABLE_DISPLAY)
         sinks/pi_sink.cc
         sinks/run_ender.cc
         sinks/spectrum_sink.cc)
+    add_kernels(gnuradio-cuda-display plot)
     embed_shaders(gnuradio-cuda-display
         plot/shaders/circle.frag
         plot/shaders/circle.vert
@@ -118,11 +130,10 @@ if(ENABLE_DISPLAY)
         PRIVATE Vulkan::Vulkan glfw PNG::PNG Freetype::Freetype ${CMAKE_DL_LIBS})
     target_compile_definitions(gnuradio-cuda-display PRIVATE
         GLFW_INCLUDE_NONE GR_CUDA_FONT_FILE="${DISPLAY_FONT}")
-    target_precompile_headers(gnuradio-cuda-display PRIVATE
-        "$<$<COMPILE_LANGUAGE:CXX>:<vulkan/vulkan_raii.hpp$<ANGLE-R>>")
     compile_in_batches(gnuradio-cuda-display)
     set_target_properties(gnuradio-cuda-display PROPERTIES
-        VERSION ${PROJECT_VERSION} SOVERSION 0 VISIBILITY_INLINES_HIDDEN ON)
+        VERSION ${PROJECT_VERSION} SOVERSION 0 VISIBILITY_INLINES_HIDDEN ON
+        UNITY_BUILD_BATCH_SIZE 0) # each batch would spend 10 s on Vulkan's header
     install_relocatable(gnuradio-cuda-display ${CMAKE_INSTALL_LIBDIR} EXPORT gnuradio-cuda)
 endif()
 

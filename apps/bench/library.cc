@@ -39,10 +39,25 @@ rows packet_rows(double seconds)
     return rows_from(rates_by(script, std::to_string(seconds)), 1e6, "M/s");
 }
 
+rows receiver_rows(double seconds)
+{
+    const char* script =
+#include "signals.inc"
+
+#include "receivers.inc"
+        ;
+    const std::string duration = std::to_string(seconds);
+    rows figures = rows_from(rates_by(script, "rates " + duration), giga, "Gsps");
+    figures.push_back(rows_from(rates_by(script, "delay " + duration), 1e-3, "ms").at(0));
+    return figures;
+}
+
 rows family_rows(const std::string& family, double seconds)
 {
     const char* script =
 #include "library_rows.inc"
+
+#include "signals.inc"
 
 #include "library.inc"
         ;

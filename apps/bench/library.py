@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Prints, as JSON, the rates of a family's blocks and of their stock twins.
 
-grc/generate/benchmarks.py gives the ROWS, which gr_cuda_bench puts before this text.
+grc/generate/benchmarks.py gives ROWS and SIGNALS, which gr_cuda_bench puts before this text.
 """
 
 import json
@@ -15,17 +15,22 @@ import numpy as np
 from gnuradio import blocks, cuda, gr
 
 ROWS: list[dict[str, Any]]
-MODULES = "analog", "blocks", "channels", "cuda", "digital", "fft", "filter", "gr"
+SIGNALS: str
+MODULES = "analog", "blocks", "channels", "cuda", "digital", "fec", "fft", "filter", "gr"
 SCOPE = {"np": np, "math": math} | {name: import_module(f"gnuradio.{name}") for name in MODULES}
 VALUE_BYTES = {"b": 1, "8": 1, "s": 2, "i": 4, "f": 4, "c": 8}
 PATTERN_BYTES = 1 << 20
 
 
-def noise(letter: str, values_below: int) -> bytes:
+def pattern(letter: str, row: dict[str, Any]) -> bytes:
     random, size = np.random.default_rng(0), VALUE_BYTES[letter]
+    if row["signal"]:
+        scope = {"count": PATTERN_BYTES // size}
+        exec(SIGNALS, scope)  # noqa: F821
+        return bytes(eval(row["signal"], scope))
     if letter in "fc":
         return bytes(random.uniform(-1, 1, PATTERN_BYTES // 4).astype(np.float32))
-    values = random.integers(values_below or 256**size, size=PATTERN_BYTES // size)
+    values = random.integers(row["values_below"] or 256**size, size=PATTERN_BYTES // size)
     return bytes(values.astype(f"u{size}"))
 
 
@@ -44,7 +49,7 @@ def rates(row: dict[str, Any], on_device: bool, seconds: float) -> tuple[float, 
         if sources and row["has_one_source"]:
             sources.append((sources[0][0], port))
         else:
-            sources.append((make(on_device, size, noise(letter, row["values_below"])), 0))
+            sources.append((make(on_device, size, pattern(letter, row)), 0))
     sinks = [(cuda if on_device else blocks).null_sink(size) for size in out_sizes]
     for port, source in enumerate(sources):
         graph.connect(source, (block, port))
@@ -63,7 +68,8 @@ def rates(row: dict[str, Any], on_device: bool, seconds: float) -> tuple[float, 
 
     graph.start()
     wait_for_more_than(0)
-    time.sleep(seconds / 4)
+    # A loop's calls are slow, so they take longer to grow.
+    time.sleep(seconds * (4 if on_device and row["family"] == "loops" else 1 / 4))
     before, start = reading()
     time.sleep(seconds)
     wait_for_more_than(before[-1])

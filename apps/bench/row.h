@@ -37,6 +37,7 @@ rows gain_delay_rows(double seconds);
 rows startup_rows(double seconds);
 rows family_rows(const std::string& family, double seconds); //!< of grc/catalog/
 rows packet_rows(double seconds);
+rows receiver_rows(double seconds);
 rows cub_rows(double seconds);
 rows dsp_rows(double seconds);
 rows stock_dsp_rows(double seconds);

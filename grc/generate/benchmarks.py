@@ -2,8 +2,10 @@
 """The rows that apps/bench/library.py measures, as a C++ string that holds Python."""
 
 from collections.abc import Iterator
+from inspect import getsource
 
 from catalog import BY_MODULE
+from catalog.common import signals
 from catalog.common.block import Benchmark, Block
 
 
@@ -19,6 +21,7 @@ def rows_of(block: Block, family: str) -> Iterator[dict[str, object]]:
             "stock": f"{block.twin}.{name}({each.arguments})" if has_twin else "",
             "ports": each.ports or block.ports_of(each.suffix),
             "has_one_source": each.has_one_source,
+            "signal": each.signal,
             "values_below": each.values_below,
         }
 
@@ -30,4 +33,5 @@ def files() -> dict[str, str]:
         for block in blocks
         for row in rows_of(block, module.partition(".")[0])
     ]
-    return {"bench/library_rows.inc": f'R"rows(ROWS = {rows!r}\n)rows"\n'}
+    texts = {"library_rows": f"ROWS = {rows!r}", "signals": f"SIGNALS = {getsource(signals)!r}"}
+    return {f"bench/{name}.inc": f'R"rows({text}\n)rows"\n' for name, text in texts.items()}

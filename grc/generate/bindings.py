@@ -41,6 +41,9 @@ def statements(block: Block, suffix: str) -> Iterator[str]:
         word, _, signature = method.removesuffix(")").partition("(")
         guard = ", without_gil()" if method in block.waiting_methods else ""
         lines.append(f'        .def("{word}", &{name}::{word}{named_arguments(signature)}{guard})')
+    lines += [
+        f'        .def_readonly_static("{each}", &{name}::{each})' for each in block.constants
+    ]
     yield "\n".join(lines) + ";"
     if block.alias:
         yield f'    m.attr("{block.alias.format(suffix)}") = m.attr("{name}");'

@@ -76,6 +76,9 @@ def block_file(block: Block, companion: Companion) -> dict[str, object]:
         parameters.insert(0, type_parameter(block))
     suffix = "${type}" if has_taps(block) else "${type.fcn}"
     make = f"cuda.{companion.constructor or block.name.format(suffix)}({companion.arguments})"
+    template = {"make": "\nself.${id}.".join([make, *companion.calls_after_make])}
+    if companion.definition:
+        template = {"var_make": "self.${id} = ${id} = " + companion.definition}
     return {
         "id": f"cuda_{id_of(block, companion)}",
         "label": f"CUDA {companion.label}",
@@ -85,9 +88,10 @@ def block_file(block: Block, companion: Companion) -> dict[str, object]:
         "inputs": ports_on("input", block, companion),
         "outputs": ports_on("output", block, companion),
         "asserts": [f"${{ {each.check} }}" for each in parameters if each.check],
+        **({"value": f"${{ {companion.editor_value} }}"} if companion.definition else {}),
         "templates": {
             "imports": f"{companion.imports}\nfrom gnuradio import cuda".lstrip(),
-            "make": "\nself.${id}.".join([make, *companion.calls_after_make]),
+            **template,
             "callbacks": companion.callbacks,
         },
         "documentation": companion.doc or block.doc,

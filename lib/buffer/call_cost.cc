@@ -44,6 +44,10 @@ void call_cost::observe(const call& latest, clock::time_point now)
     if (d_duty < 0.5 || d_usual.time < slow_call) {
         return;
     }
+    if (d_is_all_fixed) {
+        d_fixed = d_usual.time;
+        return;
+    }
     d_calls_since_trial += d_fixed < slow_call ? calls : 0;
     // One slow window may be a hiccup.
     if (std::min(d_usual.time, time_before) > 2 * d_time_at_trial ||

@@ -29,7 +29,11 @@ public:
         bool took_its_offer; //!< at least half of it: else more would not help
     };
 
-    explicit call_cost(clock::time_point now) : d_window_start(now) {}
+    //! With \p is_all_fixed, a call's whole time counts as fixed, and none is a trial.
+    explicit call_cost(clock::time_point now, bool is_all_fixed = false)
+        : d_is_all_fixed(is_all_fixed), d_window_start(now)
+    {
+    }
 
     void observe(const call& latest, clock::time_point now);
 
@@ -42,6 +46,7 @@ public:
 private:
     void judge_trial(const call& tiny);
 
+    bool d_is_all_fixed;
     clock::time_point d_window_start;
     call d_window_sum{};
     seconds d_window_busy{};

@@ -18,7 +18,9 @@ void add_time(std::atomic<double>& total, call_cost::seconds time)
 } // namespace
 
 call_meter::call_meter(graph_run& graph, const gr::block& owner)
-    : d_detail(*owner.detail()), d_figures(graph.figures_of(owner))
+    : d_detail(*owner.detail()),
+      d_figures(graph.figures_of(owner)),
+      d_cost(clock::now(), dynamic_cast<const gains_from_long_calls*>(&owner) != nullptr)
 {
     if (d_figures.on_gpu) {
         d_gpu.emplace(graph, d_figures);

@@ -34,6 +34,13 @@ public:
         d_took_its_offer |= 2 * moved >= offered;
     }
 
+    //! See work_call::count_joins().
+    void count_joins(unsigned joins, unsigned unchecked)
+    {
+        d_figures.joins += joins;
+        d_figures.unchecked_joins += unchecked;
+    }
+
     void between_calls();
 
     //! When the block has stopped, and its GPU work is finished.
@@ -55,7 +62,7 @@ private:
     block_detail& d_detail;
     block_figures& d_figures;
     std::optional<gpu_timer> d_gpu;
-    call_cost d_cost{ clock::now() };
+    call_cost d_cost;
     clock::time_point d_since;
     uint64_t d_items = 0;
     bool d_reads_rings = false;

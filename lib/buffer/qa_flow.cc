@@ -60,10 +60,11 @@ TEST_F(fill_limit_test, ignores_one_burst)
 // The horizon after a busy block's first calls, which take \p time_of their items.
 double horizon_after(const std::function<double(double items)>& time_of,
                      double smallest_call = 1,
-                     double duty = 1)
+                     double duty = 1,
+                     bool is_all_fixed = false)
 {
     call_cost::clock::time_point now;
-    call_cost cost(now);
+    call_cost cost(now, is_all_fixed);
     for (int call = 0; call < 40; ++call) {
         const double items = cost.trial() != 0 ? std::max(smallest_call, 128.0) : 4096;
         const call_cost::seconds time(time_of(items));
@@ -79,6 +80,13 @@ TEST(call_costs, a_fixed_cost_widens_the_horizon_and_a_pace_does_not)
     EXPECT_NEAR(
         horizon_after([](double items) { return 0.01 + items / 48e3; }), 0.16, 1e-3);
     EXPECT_NEAR(horizon_after([](double items) { return items / 48e3; }), 0, 1e-3);
+}
+
+TEST(call_costs, a_busy_feedback_loop_is_not_taken_for_a_pace)
+{
+    const auto one_thread = [](double items) { return items / 409600; };
+    EXPECT_NEAR(horizon_after(one_thread, 1, 1, true), 0.16, 1e-3);
+    EXPECT_NEAR(horizon_after(one_thread, 1, 0.3, true), 0, 1e-3);
 }
 
 TEST(call_costs, a_paced_block_may_wait_in_one_tiny_call)

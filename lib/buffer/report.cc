@@ -85,6 +85,11 @@ std::string advice_for_slow_thread(const block_figures& block)
                            "with no loop over items and no wait for results",
                            block.name);
     }
+    if (block.is_loop) {
+        return fmt::format("the feedback loop {}: widen it, decimate before it, or keep "
+                           "noise from it with a gating squelch",
+                           block.name);
+    }
     if (block.on_gpu) {
         return fmt::format("the thread of {}: unless it is meant to pace the stream, let "
                            "its work() only queue kernels",
@@ -156,6 +161,19 @@ std::string bottleneck_of(const run_figures& run, double seconds)
     return "The bottleneck is " + verdict + ".";
 }
 
+std::string joins_of(const run_figures& run)
+{
+    std::vector<table_row> loops{ { "Loop", "Joins", "Unchecked" } };
+    for (const block_figures& block : run.blocks) {
+        if (block.joins > 0) {
+            loops.push_back({ block.name,
+                              std::to_string(block.joins),
+                              std::to_string(block.unchecked_joins) });
+        }
+    }
+    return loops.size() > 1 ? table_of(loops) : "";
+}
+
 } // namespace
 
 std::string describe(const run_figures& run, bool is_running)
@@ -192,7 +210,8 @@ std::string describe(const run_figures& run, bool is_running)
                is_running ? "has been running" : "ran",
                seconds,
                percent(gpu_seconds / seconds)) +
-           table_of(blocks) + table_of(edges) + bottleneck_of(run, seconds);
+           table_of(blocks) + table_of(edges) + joins_of(run) +
+           bottleneck_of(run, seconds);
 }
 
 std::string report()

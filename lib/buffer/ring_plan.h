@@ -12,6 +12,13 @@ struct has_costly_calls {
     virtual ~has_costly_calls() = default;
 };
 
+/*!
+ * A base of the feedback loops. A short call runs on one thread, so its time grows with
+ * its items, as a sound card's does. Yet a long call takes hardly any longer.
+ */
+struct gains_from_long_calls : has_costly_calls {
+};
+
 //! What GNU Radio and the user ask of one output port. It is fixed as the port is wired.
 struct ring_plan {
     ring_plan(size_t item_size,

@@ -15,6 +15,7 @@ struct block_figures {
     long id = 0;
     bool on_gpu = false;
     bool in_python = false; //!< known only of a GPU block
+    bool is_loop = false;   //!< one of our feedback loops
     bool is_source = false;
     bool is_timed = false; //!< it touches a cuda_buffer, whose hooks see its calls
 
@@ -27,6 +28,8 @@ struct block_figures {
     std::atomic<double> horizon_seconds{ 0 };      //!< see call_cost
     std::atomic<double> gpu_seconds_per_item{ 0 };
     std::atomic<double> gpu_load{ 0 }; //!< of late, as a share of the time
+    std::atomic<uint64_t> joins{ 0 };  //!< between a feedback loop's chunks
+    std::atomic<uint64_t> unchecked_joins{ 0 };
 
     // From the watch.
     std::atomic<uint64_t> items{ 0 }; //!< on its first input, or a source's first output

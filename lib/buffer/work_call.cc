@@ -42,6 +42,13 @@ cudaStream_t work_call::overlapping_stream(size_t bytes) const
                : stream;
 }
 
+void work_call::count_joins(unsigned joins, unsigned unchecked) const
+{
+    if (d_thread != nullptr) {
+        d_thread->calls().count_joins(joins, unchecked);
+    }
+}
+
 void finish_overlapping_calls()
 {
     active_backend().bind_thread();

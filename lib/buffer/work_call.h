@@ -45,6 +45,9 @@ public:
      */
     cudaStream_t overlapping_stream(size_t bytes) const;
 
+    //! For the report: a feedback loop's \p joins, of which it took some \p unchecked.
+    void count_joins(unsigned joins, unsigned unchecked) const;
+
 private:
     block_thread* d_thread; //!< null if a program has called work() by itself
 };

@@ -6,6 +6,7 @@ target_precompile_headers(test-support PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:<gnuradio/top_block.h$<ANGLE-R>>"
     "$<$<COMPILE_LANGUAGE:CXX>:<gnuradio/block.h$<ANGLE-R>>"
     "$<$<COMPILE_LANGUAGE:CXX>:<gtest/gtest.h$<ANGLE-R>>")
+compile_in_batches(test-support)
 
 add_gtest(qa_core
     ../runtime/qa_runtime.cc

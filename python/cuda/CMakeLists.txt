@@ -15,14 +15,14 @@ function(add_binding name library)
     target_compile_definitions(${name} PRIVATE ${GR_CUDA_PYBIND11_DEFINITIONS})
     set_target_properties(${name} PROPERTIES
         PREFIX "" CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${package_in_build})
-    target_compile_options(${name} PRIVATE -O1) # quicker to build, and no hot path
+    target_compile_options(${name} PRIVATE -Og) # quicker to build, and no hot path
     install_relocatable(${name} ${package_installed})
 endfunction()
 
 file(GLOB bindings CONFIGURE_DEPENDS ${GENERATED_DIR}/bindings/*.cc bindings/*.cc)
 list(FILTER bindings EXCLUDE REGEX "/displays_python.cc$")
 add_binding(cuda_python gnuradio-cuda ${bindings})
-target_link_libraries(cuda_python PRIVATE gnuradio::gnuradio-digital)
+target_link_libraries(cuda_python PRIVATE gnuradio::gnuradio-digital gnuradio::gnuradio-fec)
 compile_in_batches(cuda_python)
 if(ENABLE_DISPLAY)
     add_binding(display_python gnuradio-cuda-display bindings/displays_python.cc)

@@ -5,6 +5,7 @@ from importlib import import_module as _import_module
 
 from ._analog import *  # noqa: F403
 from ._channels import *  # noqa: F403
+from ._codes import *  # noqa: F403
 from ._filters import *  # noqa: F403
 from ._modulators import *  # noqa: F403
 from ._python_block import basic_block, decim_block, interp_block, sync_block  # noqa: F401

@@ -35,6 +35,7 @@ class Benchmark:
     label: str = ""  # if the arguments are too long to read
     ports: str = ""  # if not the block's usual ones
     values_below: int = 0  # for integer inputs that must stay below a bound, as bits do
+    signal: str = ""  # in place of noise: a call of signals.py, in Python, for `count` values
     has_one_source: bool = False  # for all inputs, as behind vector_to_streams
     has_twin: bool = True  # False if the stock block does not take these arguments
 
@@ -51,6 +52,7 @@ class Block:
     signature: str = ""
     methods: Sequence[str] = ()  # likewise: "set_k(k)"
     waiting_methods: Sequence[str] = ()  # those that may wait for the GPU, so release the GIL
+    constants: Sequence[str] = ()  # static members
     form: Form = Form.BOUND
 
     doc: str  # for help() and Companion. The reference has its first line.

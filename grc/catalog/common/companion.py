@@ -45,6 +45,9 @@ class Companion:
     id: str = ""  # without "cuda_", if it is not the block's name with x for the suffix
     twin_id: str | None = ""  # if not the twin's module and our id. None if the twin has no file
     constructor: str = ""  # if it is not the block's name with the chosen suffix
+    # For a block that defines a variable, in place of a constructor and its arguments:
+    definition: str = ""  # the variable's value in the script
+    editor_value: str = ""  # and in the editor, as Python in the parameters' ids
 
 
 def count(id: str, label: str, default: int, hide: str | None = None) -> Parameter:

@@ -142,8 +142,9 @@ def interpolator_cases(kinds: str) -> Iterator[Case]:
 def resampler_cases(kinds: str) -> Iterator[Case]:
     case = partial(fir_case, "rational_resampler", kinds)
     yield case(241, 3, 5)
-    yield case(100, 4, 3, channels=33)
-    yield case(1000, 40, 133)
+    if kinds != "fcc":
+        yield case(100, 4, 3, channels=33)
+        yield case(1000, 40, 133)
     if kinds == "ccf":
         yield case(2000, 11, 18)
         yield replace(case(900, 3, 1000), is_extreme=True)
@@ -247,7 +248,7 @@ BLOCKS = [
     ),
     Block(
         name="rational_resampler_{}",
-        types="ccc ccf fff",
+        types="ccc ccf fcc fff",
         signature="interpolation, decimation, taps=[], fractional_bw=0.0, channels=1",
         methods=["taps()", "interpolation()", "decimation()"],
         waiting_methods=["set_taps(taps)"],

@@ -32,6 +32,7 @@ BLOCKS = [
         types="ff cc",
         signature="A, tag_propagation_policy=gr.TPP_ALL_TO_ALL",
         methods=["get_A()", "set_A(new_A)"],
+        constants=["MSG_PORT_NAME_SET_A"],
         doc="Each output is the sum of the inputs, weighted by its row of A.",
         differences="Rows of unequal length are refused.",
         companion=Companion(

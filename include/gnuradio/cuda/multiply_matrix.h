@@ -14,6 +14,8 @@ public:
 
     using matrix = std::vector<std::vector<T>>;
 
+    static constexpr const char* MSG_PORT_NAME_SET_A = "set_A";
+
     //! With TPP_CUSTOM, an input's tags go to the outputs in which it has a weight.
     static sptr make(const matrix& A,
                      tag_propagation_policy_t tag_propagation_policy = TPP_ALL_TO_ALL);

@@ -31,6 +31,7 @@ protected:
 };
 
 using rational_resampler_fff = rational_resampler<float, float, float>;
+using rational_resampler_fcc = rational_resampler<float, gr_complex, gr_complex>;
 using rational_resampler_ccf = rational_resampler<gr_complex, gr_complex, float>;
 using rational_resampler_ccc = rational_resampler<gr_complex, gr_complex, gr_complex>;
 

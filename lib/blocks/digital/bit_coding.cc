@@ -117,8 +117,13 @@ public:
                 d_resets.push_back(tag.offset - nitems_read(0));
             }
         }
-        d_scrambler.run(
-            call.in<uint8_t>(), call.out<uint8_t>(), items, d_resets, call.stream);
+        d_scrambler.run(call.in<uint8_t>(),
+                        call.out<uint8_t>(),
+                        items,
+                        d_resets,
+                        d_scrambler.stands_alone(items, d_resets)
+                            ? call.overlapping_stream(size_t{ 2 } * items)
+                            : call.stream);
         return items;
     }
 

@@ -305,6 +305,7 @@ template class interp_fir_filter<float, gr_complex, gr_complex>;
 template class interp_fir_filter<float, int16_t, float>;
 template class interp_fir_filter<int16_t, gr_complex, gr_complex>;
 template class rational_resampler<float, float, float>;
+template class rational_resampler<float, gr_complex, gr_complex>;
 template class rational_resampler<gr_complex, gr_complex, float>;
 template class rational_resampler<gr_complex, gr_complex, gr_complex>;
 template class freq_xlating_fir_filter<gr_complex, gr_complex, float>;

@@ -5,38 +5,14 @@
 #include "blocks/common/guarded.h"
 #include "blocks/common/whole_calls.h"
 #include "blocks/filters/fractional_cursor.h"
+#include "blocks/filters/mmse_taps.h"
 #include "buffer/messages.h"
 #include "runtime/event.h"
-
-#include <gnuradio/cuda/cuda_error.h>
-#include <gnuradio/filter/mmse_fir_interpolator_ff.h>
-
-#include <volk/volk_alloc.hh>
 
 #include <optional>
 
 namespace gr::cuda {
 namespace {
-
-//! The stock interpolator's table, which is private, from its answers to impulses.
-std::vector<float> mmse_rows()
-{
-    using bank = dsp::mmse_bank;
-    const gr::filter::mmse_fir_interpolator_ff stock;
-    if (stock.ntaps() != bank::length || stock.nsteps() != bank::steps) {
-        throw error("this GNU Radio's MMSE interpolator has a shape that gr-cuda lacks.");
-    }
-    std::vector<float> rows;
-    for (unsigned step = 0; step <= bank::steps; ++step) {
-        for (unsigned tap = 0; tap < bank::length; ++tap) {
-            volk::vector<float> impulse(bank::length);
-            impulse[tap] = 1;
-            rows.push_back(stock.interpolate(impulse.data(),
-                                             static_cast<float>(step) / bank::steps));
-        }
-    }
-    return rows;
-}
 
 bool is_mmse_ratio(float ratio)
 {
@@ -162,7 +138,7 @@ public:
                   1, 2, { static_cast<int>(channels * sizeof(T)), sizeof(float) }),
               one_port(static_cast<int>(channels * sizeof(T)))),
           d_channels(channels),
-          d_bank(mmse_rows()),
+          d_bank(mmse_taps()),
           d_state({ ratio, { *this, 1, phase } })
     {
         d_state.with(follow_ratio);

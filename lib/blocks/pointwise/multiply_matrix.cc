@@ -37,7 +37,7 @@ public:
           d_matrix(A)
     {
         require(has_shape(A), "A must have rows of equal length");
-        on_message(*this, "set_A", [this](const pmt::pmt_t& message) {
+        on_message(*this, this->MSG_PORT_NAME_SET_A, [this](const pmt::pmt_t& message) {
             require(set_A(matrix_of(message)), "A must keep its shape");
         });
     }

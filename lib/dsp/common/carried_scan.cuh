@@ -13,6 +13,8 @@
  *   summary(chunk)                the state after a chunk, from {}
  *   follow(state, bits, summary)  the state after 2^bits chunks that have that summary
  *   apply(state, chunk&)          turns a chunk's inputs into its outputs
+ * One that keeps only a little of a chunk, such as a bit for each step, has no apply()
+ * or store(), but digest(state, chunk, its first step, channel).
  *
  * One kernel summarises each tile, a second scans the summaries, and a third applies
  * them. This is not cub::DeviceScan, which would have to carry and multiply a filter's
@@ -24,6 +26,11 @@ namespace gr::cuda::dsp {
 constexpr unsigned most_scan_tile_bits = 12;
 //! follow() gets fewer bits than this.
 constexpr unsigned scan_levels = block_thread_bits + most_scan_tile_bits;
+
+template <class Recurrence, class = void>
+constexpr bool has_digest = false;
+template <class Recurrence>
+constexpr bool has_digest<Recurrence, std::void_t<decltype(&Recurrence::digest)>> = true;
 
 template <class Recurrence>
 struct scan_pass {
@@ -71,9 +78,13 @@ struct scan_pass {
                 finish(now, start, channel);
             }
             const state summary = recurrence.summary(values);
-            recurrence.apply(now, values);
-            for (unsigned step = 0; step < count; ++step) {
-                recurrence.store(index_of(start + step, channel), values.at[step]);
+            if constexpr (has_digest<Recurrence>) {
+                recurrence.digest(now, values, first + start, channel);
+            } else {
+                recurrence.apply(now, values);
+                for (unsigned step = 0; step < count; ++step) {
+                    recurrence.store(index_of(start + step, channel), values.at[step]);
+                }
             }
             now = recurrence.follow(now, 0, summary);
         }
@@ -200,10 +211,15 @@ __global__ void __launch_bounds__(block_threads)
     });
     const state before = state_before_lane(
         pass.recurrence, me, cells.states, initial, 0, pass.recurrence.summary(values));
-    pass.recurrence.apply(before, values);
-    me.store(cells.values, values, steps, [&](size_t offset, auto value) {
-        pass.recurrence.store(origin + offset, value);
-    });
+    if constexpr (!has_digest<Recurrence>) {
+        pass.recurrence.apply(before, values);
+        me.store(cells.values, values, steps, [&](size_t offset, auto value) {
+            pass.recurrence.store(origin + offset, value);
+        });
+    } else if (const unsigned own = me.lane * chunk_steps;
+               me.has_channel && own < steps) {
+        pass.recurrence.digest(before, values, pass.first + start + own, me.channel);
+    }
     if (me.has_channel && me.lane == (steps - 1) / chunk_steps) {
         pass.finish(before, start + me.lane * chunk_steps, me.channel);
     }

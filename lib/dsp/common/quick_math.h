@@ -38,7 +38,7 @@ __host__ __device__ inline float2 quick_phasor(float radians)
 #endif
 }
 
-// These three take a denormal argument or result for 0, which makes each one instruction.
+// These take a denormal argument or result for 0, which makes each one instruction.
 
 __host__ __device__ inline float flushed_sqrt(float x)
 {
@@ -50,14 +50,32 @@ __host__ __device__ inline float flushed_sqrt(float x)
 #endif
 }
 
-__host__ __device__ inline float flushed_exp(float x)
+__host__ __device__ inline float flushed_exp2(float x)
 {
 #ifdef __CUDA_ARCH__
-    x *= 1.44269504F; // log2(e)
     asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(x));
     return x;
 #else
+    return exp2f(x);
+#endif
+}
+
+__host__ __device__ inline float flushed_exp(float x)
+{
+#ifdef __CUDA_ARCH__
+    return flushed_exp2(x * 1.44269504F); // log2(e)
+#else
     return expf(x);
+#endif
+}
+
+__host__ __device__ inline float flushed_log2(float x)
+{
+#ifdef __CUDA_ARCH__
+    asm("lg2.approx.ftz.f32 %0, %0;" : "+f"(x));
+    return x;
+#else
+    return log2f(x);
 #endif
 }
 

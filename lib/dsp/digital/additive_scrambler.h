@@ -2,11 +2,12 @@
 #pragma once
 
 #include "dsp/common/span_table.h"
-#include "dsp/digital/shift_register.h"
+#include "dsp/digital/bit_division.h"
 
 namespace gr::cuda::dsp {
 
-//! Adds a register's sequence to the low bits of bytes. All calls must be on one stream.
+//! Adds a register's sequence to the low bits of bytes. Calls must be on one stream,
+//! apart from those that stand alone.
 class additive_scrambler
 {
 public:
@@ -30,22 +31,48 @@ public:
              const std::vector<unsigned>& resets,
              cudaStream_t stream);
 
-private:
-    //! Queues the words that hold the sequence's \p bits from word \p first on.
-    void generate(growing_array<uint64_t>& key,
-                  uint64_t first,
-                  uint64_t bits,
-                  cudaStream_t stream) const;
+    //! Whether such a call reads nothing that another writes, and so may overlap it.
+    bool stands_alone(unsigned count, const std::vector<unsigned>& resets) const
+    {
+        return is_late() && opening_of(count, resets) == count;
+    }
 
-    shift_register d_lfsr;
-    jump_table d_jumps;
+private:
+    //! If so, the key up to the next reset is computed. If not, it is read from d_key.
+    bool is_late() const;
+
+    //! A call's items before its first reset.
+    unsigned opening_of(unsigned count, const std::vector<unsigned>& resets) const;
+
+    //! From the sequence's bit \p first on, 128 or more. A null \p in stands for zeros.
+    void add_computed(const uint8_t* in,
+                      uint8_t* out,
+                      unsigned count,
+                      uint64_t first,
+                      unsigned bits_per_byte,
+                      cudaStream_t stream) const;
+
+    //! For the \p opening items, which go on from d_position, and then d_stretches.
+    void add_kept(const uint8_t* in,
+                  uint8_t* out,
+                  unsigned count,
+                  unsigned opening,
+                  cudaStream_t stream);
+
+    void keep_key(uint64_t bits, cudaStream_t stream);
+
+    bit_divisor d_divisor;
     unsigned d_bits_per_byte;
     uint64_t d_period;
-    shift_register::word_step d_first_word{};
+    device_array<divided_nibble> d_nibbles;
+    device_array<uint64_t> d_on_to_runs;
+    device_array<uint64_t> d_on_to_tiles;
+    //! The sequence's first bits, which a seed's overhang may alter.
+    std::array<uint32_t, 4> d_head{};
+    uint64_t d_carry = 0;    //!< after those
     uint64_t d_position = 0; //!< in items, since the last reset
-    growing_array<uint64_t> d_early_key;
-    uint64_t d_early_bits = 0;          //!< that it holds, from the sequence's start
-    growing_array<uint64_t> d_late_key; //!< for this call, if it is far from a reset
+    growing_array<uint8_t> d_key;
+    uint64_t d_key_bits = 0; //!< that it holds, from the sequence's start
     std::vector<stretch> d_stretches;
     span_table<stretch> d_table;
 };

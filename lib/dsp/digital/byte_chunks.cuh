@@ -51,6 +51,12 @@ __host__ __device__ Word word_at(const uint8_t* address)
 #endif
 }
 
+__host__ __device__ inline byte_chunk chunk_at(const uint8_t* aligned)
+{
+    const auto whole = word_at<uint4>(aligned);
+    return { { whole.x, whole.y, whole.z, whole.w } };
+}
+
 //! Bytes that the kernel does not write. No byte outside them is read: each counts as 0.
 struct byte_source {
     const uint8_t* bytes;
@@ -59,8 +65,7 @@ struct byte_source {
     __host__ __device__ byte_chunk at(int first) const
     {
         if (first >= 0 && first <= count - chunk_bytes && lead_of(bytes + first) == 0) {
-            const auto whole = word_at<uint4>(bytes + first);
-            return { { whole.x, whole.y, whole.z, whole.w } };
+            return chunk_at(bytes + first);
         }
         const bool has_margins = first >= 3 && first <= count - chunk_bytes - 4;
         return has_margins ? across_words(bytes + first) : byte_by_byte(first);
@@ -163,5 +168,37 @@ struct thread_chunks {
         }
     }
 };
+
+/*!
+ * Calls take(number, chunk) for \p thread's share of a tile of \p count chunks from byte
+ * \p first on. \p count is a multiple of block_threads.
+ */
+template <class Take>
+__host__ __device__ __forceinline__ void load_chunks(
+    const byte_source& in, int first, unsigned count, unsigned thread, const Take& take)
+{
+    unsigned number = thread;
+    if (first >= 0 && first <= in.count - static_cast<int>(count) * chunk_bytes &&
+        lead_of(in.bytes + first) == 0) {
+        GR_CUDA_NO_UNROLL
+        for (unsigned batch = 0; batch < count / tile_chunks; ++batch) {
+            const uint8_t* own = in.bytes + first + number * chunk_bytes;
+            byte_chunk values[chunks_per_thread];
+            GR_CUDA_UNROLL
+            for (unsigned step = 0; step < chunks_per_thread; ++step) {
+                values[step] = chunk_at(own + step * block_threads * chunk_bytes);
+            }
+            GR_CUDA_UNROLL
+            for (unsigned step = 0; step < chunks_per_thread; ++step) {
+                take(number + step * block_threads, values[step]);
+            }
+            number += tile_chunks;
+        }
+    }
+    GR_CUDA_NO_UNROLL
+    for (; number < count; number += block_threads) {
+        take(number, in.at(first + static_cast<int>(number) * chunk_bytes));
+    }
+}
 
 } // namespace gr::cuda::dsp

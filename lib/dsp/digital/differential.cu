@@ -1,22 +1,11 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "dsp/digital/differential.h"
 
-#include "dsp/common/tiles.cuh"
 #include "dsp/digital/byte_chunks.cuh"
-
-#include <cub/block/block_scan.cuh>
-
-#include <cstddef>
-#include <numeric>
-#include <utility>
+#include "dsp/digital/tile_scan.cuh"
 
 namespace gr::cuda::dsp {
 namespace {
-
-constexpr unsigned group_tiles = 64;
-constexpr unsigned most_groups = 128;
-constexpr unsigned most_tiles = most_groups * group_tiles;
-static_assert(group_tiles + most_groups <= block_threads, "a thread reads one tally");
 
 struct byte_modulus {
     divider modulus;
@@ -74,139 +63,88 @@ struct decode_chunk {
 
 __host__ __device__ unsigned sum_of(const byte_chunk& bytes)
 {
-    uint32_t pairs = 0;
+    unsigned sum = 0;
     GR_CUDA_UNROLL
     for (const uint32_t word : bytes.words) {
-        pairs += (word & 0x00FF00FF) + (word >> 8 & 0x00FF00FF);
-    }
-    return (pairs & 0xFFFF) + (pairs >> 16);
-}
-
-//! A phase that turns \p values into their running sums.
-template <unsigned PerThread>
-__host__ __device__ void accumulate(unsigned (&values)[PerThread * block_threads])
-{
 #ifdef __CUDA_ARCH__
-    using scan = cub::BlockScan<unsigned, block_threads, cub::BLOCK_SCAN_WARP_SCANS>;
-    __shared__ typename scan::TempStorage storage;
-    auto& own = reinterpret_cast<unsigned(*)[PerThread]>(values)[threadIdx.x];
-    scan(storage).InclusiveSum(own, own);
-    __syncthreads();
+        sum = __dp4a(word, in_each_byte(1), sum);
 #else
-    std::partial_sum(std::begin(values), std::end(values), values);
+        sum += byte_of(word, 0) + byte_of(word, 1) + byte_of(word, 2) + byte_of(word, 3);
 #endif
+    }
+    return sum;
 }
 
-//! Returns what \p total held before.
-__host__ __device__ unsigned add_atomically(unsigned& total, unsigned value)
-{
-#ifdef __CUDA_ARCH__
-    return atomicAdd(&total, value);
-#else
-    return std::exchange(total, total + value); // the CPU takes a launch's steps in turn
-#endif
-}
-
-/*!
- * Where the tiles of a launch tell their sums to later ones. It begins as zeros. A tally
- * has the sum and the count of its tiles in one word, so it needs no fence.
- */
-struct tile_tallies {
-    static constexpr unsigned one_tile = 1 << 16;
-
-    unsigned tiles_begun;
-    unsigned of_groups[most_groups];
-    unsigned of_tiles[most_tiles];
-
-    //! \p sum is below 256.
-    __host__ __device__ void report(unsigned tile, unsigned sum)
-    {
-        add_atomically(of_tiles[tile], one_tile + sum);
-        add_atomically(of_groups[tile / group_tiles], one_tile + sum);
-    }
-
-    //! Waits for one \p thread's share of the sum of all tiles before \p tile.
-    __host__ __device__ unsigned share_before(unsigned tile, unsigned thread) const
-    {
-        if (thread < tile % group_tiles) {
-            return awaited(of_tiles[tile - tile % group_tiles + thread], 1);
-        }
-        const unsigned group = block_threads - 1 - thread;
-        return group < tile / group_tiles ? awaited(of_groups[group], group_tiles) : 0;
-    }
-
-private:
-    __host__ __device__ static unsigned awaited(const volatile unsigned& tally,
-                                                unsigned tiles)
-    {
-        unsigned seen = tally;
-        for (; seen < tiles * one_tile; seen = tally) {
-#ifdef __CUDA_ARCH__
-            __nanosleep(200);
-#endif
-        }
-        return seen % one_tile;
-    }
-};
-
-// Thread blocks take their tiles in the order in which they begin, and report before they
-// wait. So each waits only for blocks that are running, and that wait for nothing first.
-struct encode_tile {
-    struct shared {
+struct encode_tiles {
+    struct slot {
         byte_chunk chunks[tile_chunks];
-        unsigned sums[tile_chunks];
-        unsigned tile;
-        unsigned earlier; //!< the sum of all that came before the tile
+        //! Of each chunk, and later of those before it in its run. A thread has a run.
+        alignas(chunk_bytes) uint16_t sums[tile_chunks];
+        unsigned totals[block_threads];
+    };
+    struct shared {
+        slot slots[2];
+        tile_scan<addition::with_carries, unsigned> scan;
     };
     byte_modulus m;
     byte_source in;
     byte_sink out;
-    tile_tallies* tallies; //!< unused if there is just one tile
-    unsigned tiles;
+    tally_board board;
     bool is_inverted;
     channel_state<unsigned>::step last;
 
-    __host__ __device__ void operator()(unsigned /*block*/, shared& memory) const
+    __host__ __device__ void operator()(unsigned block, shared& memory) const
     {
-        each_thread([&](unsigned thread) {
-            if (thread == 0) {
-                memory.earlier = *last.before;
-                memory.tile = tiles > 1 ? add_atomically(tallies->tiles_begun, 1) : 0;
-            }
-        });
-        const unsigned tile = memory.tile;
+        memory.scan.run(board, block, *this, memory);
+    }
+
+    __host__ __device__ void begin(unsigned tile, shared& /*memory*/, slot& own) const
+    {
         const unsigned first = tile * tile_chunks;
         each_thread([&](unsigned thread) {
-            const thread_chunks own(in, out.start_of(first), tile_chunks, thread);
+            load_chunks(in,
+                        out.start_of(first),
+                        tile_chunks,
+                        thread,
+                        [&](unsigned number, const byte_chunk& bytes) {
+                            own.chunks[number] = bytes;
+                            own.sums[number] = sum_of(bytes);
+                        });
+        });
+        accumulate<addition::with_carries>(own.totals, [&](unsigned run) {
+            unsigned total = 0;
             GR_CUDA_UNROLL
             for (unsigned step = 0; step < chunks_per_thread; ++step) {
-                const unsigned number = thread_chunks::number(thread, step);
-                memory.chunks[number] = own.values[step];
-                memory.sums[number] = sum_of(own.values[step]);
+                uint16_t& sum = own.sums[run * chunks_per_thread + step];
+                total += sum;
+                sum = total - sum;
             }
+            return total;
         });
-        accumulate<chunks_per_thread>(memory.sums);
-        each_thread([&](unsigned thread) {
-            if (thread == 0 && tile < tiles - 1) {
-                tallies->report(tile, m.reduce(memory.sums[tile_chunks - 1]));
-            }
-            if (const unsigned share = tallies->share_before(tile, thread); share != 0) {
-                add_atomically(memory.earlier, share);
-            }
+    }
+
+    __host__ __device__ unsigned total(unsigned /*tile*/, const slot& own) const
+    {
+        return m.reduce(own.totals[block_threads - 1]);
+    }
+
+    __host__ __device__ void
+    finish(unsigned tile, shared& /*memory*/, const slot& own, unsigned earlier) const
+    {
+        const unsigned first = tile * tile_chunks;
+        earlier += read_only(last.before);
+        tile_loop(tile_chunks, [&](unsigned at) {
+            const unsigned run = at / chunks_per_thread;
+            const unsigned sum =
+                earlier + (run > 0 ? own.totals[run - 1] : 0) + own.sums[at];
+            out.put(first + at, encoded(own.chunks[at], sum));
         });
-        each_thread([&](unsigned thread) {
-            const unsigned earlier = memory.earlier;
-            GR_CUDA_UNROLL
-            for (unsigned step = 0; step < chunks_per_thread; ++step) {
-                const unsigned at = thread_chunks::number(thread, step);
-                const unsigned sum = earlier + (at > 0 ? memory.sums[at - 1] : 0);
-                out.put(first + at, encoded(memory.chunks[at], sum));
-            }
-            if (thread == 0 && tile == tiles - 1) {
-                *last.after = m.reduce(earlier + memory.sums[tile_chunks - 1] +
-                                       (is_inverted ? in.count : 0));
-            }
-        });
+        if (tile == board.tiles - 1) {
+            tile_loop(1, [&](unsigned) {
+                *last.after =
+                    m.reduce(earlier + total(tile, own) + (is_inverted ? in.count : 0));
+            });
+        }
     }
 
     __host__ __device__ byte_chunk encoded(byte_chunk bytes, unsigned sum) const
@@ -255,36 +193,24 @@ void decode_differences(const differential_code& code,
                       stream);
 }
 
-differential_encoder::differential_encoder(const differential_code& code)
-    : d_code(code), d_tile_sums(sizeof(tile_tallies))
-{
-}
-
 void differential_encoder::run(const uint8_t* in,
                                uint8_t* out,
                                unsigned count,
                                cudaStream_t stream)
 {
     while (count > 0) {
-        const auto part = static_cast<int>(
-            std::min(count, most_tiles * tile_chunks * chunk_bytes - lead_of(out)));
+        const auto part = static_cast<int>(std::min(
+            count, tally_board::most_tiles * tile_chunks * chunk_bytes - lead_of(out)));
         const byte_sink sink{ out, part };
         const unsigned tiles = divide_up(sink.chunks(), tile_chunks);
-        auto* tallies = reinterpret_cast<tile_tallies*>(d_tile_sums.data());
-        if (tiles > 1) {
-            active_backend().zero(tallies,
-                                  offsetof(tile_tallies, of_tiles) +
-                                      tiles * sizeof(unsigned),
-                                  stream);
-        }
-        for_each_tile(encode_tile{ byte_modulus(d_code.modulus),
-                                   { in, part },
-                                   sink,
-                                   tallies,
-                                   tiles,
-                                   d_code.is_inverted,
-                                   d_last.advance() },
-                      tiles,
+        const tally_board board = d_tallies.board_for(tiles);
+        for_each_tile(encode_tiles{ byte_modulus(d_code.modulus),
+                                    { in, part },
+                                    sink,
+                                    board,
+                                    d_code.is_inverted,
+                                    d_last.advance() },
+                      board.blocks,
                       stream);
         in += part;
         out += part;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dsp/common/channel_state.h"
+#include "dsp/digital/tile_tallies.h"
 
 namespace gr::cuda::dsp {
 
@@ -21,13 +22,13 @@ void decode_differences(const differential_code& code,
 class differential_encoder
 {
 public:
-    explicit differential_encoder(const differential_code& code);
+    explicit differential_encoder(const differential_code& code) : d_code(code) {}
 
     void run(const uint8_t* in, uint8_t* out, unsigned count, cudaStream_t stream);
 
 private:
     differential_code d_code;
-    device_array<uint8_t> d_tile_sums;
+    tile_tallies d_tallies;
     channel_state<unsigned> d_last{ 1 };
 };
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "dsp/digital/regroup_bits.h"
 
+#include "dsp/common/prefetch.cuh"
 #include "dsp/digital/packed_bits.cuh"
 
 namespace gr::cuda::dsp {
@@ -36,6 +37,64 @@ struct regroup_tile {
         });
     }
 };
+
+// Full bytes are packed already, so a chunk of narrow outputs can take its bits straight
+// from two aligned words.
+template <int Bits>
+struct unpack_bytes {
+    static_assert(chunk_bytes * Bits <= 32);
+    regrouping how;
+    byte_source in;
+    byte_sink out;
+    int first_bit;
+
+    __host__ __device__ void operator()(unsigned number) const
+    {
+        const int start = first_bit + out.start_of(number) * Bits;
+        const int place = (start + 8 * lead_of(in.bytes)) & 31;
+        const int first = (start - place) / 8;
+
+        // Else each load would wait for the memory behind the far more numerous stores.
+        constexpr int ahead = Bits << 19;
+        constexpr unsigned chunks_per_line = 8 * cache_line_bytes / (chunk_bytes * Bits);
+        if (number % chunks_per_line == 0 && first < in.count - ahead) {
+            prefetch(in.bytes + (first + ahead));
+        }
+        const byte_chunk bytes =
+            first >= 0 && first <= in.count - 8
+                ? byte_chunk{ { word_at<uint32_t>(in.bytes + first),
+                                word_at<uint32_t>(in.bytes + first + 4) } }
+                : in.at(first);
+        const uint32_t words[] = { in_order(bytes.words[0]), in_order(bytes.words[1]) };
+        out.put(number, unpack_chunk<Bits>(words, place, how.to.is_msb_first));
+    }
+
+    __host__ __device__ uint32_t in_order(uint32_t bytes) const
+    {
+        return how.from.is_msb_first ? mirrored<8>(bytes) : bytes;
+    }
+};
+
+//! For widths of up to 8 bits.
+void regroup_bytes(const regrouping& how,
+                   const byte_source& in,
+                   int first_bit,
+                   const byte_sink& out,
+                   cudaStream_t stream)
+{
+    if (how.from.bits == 8 && how.to.bits == 1) {
+        for_each_index(unpack_bytes<1>{ how, in, out, first_bit }, out.chunks(), stream);
+    } else if (how.from.bits == 8 && how.to.bits == 2) {
+        for_each_index(unpack_bytes<2>{ how, in, out, first_bit }, out.chunks(), stream);
+    } else {
+        const unsigned fitting =
+            bit_window::most_chunks * std::min(how.from.bits, how.to.bits) / how.to.bits;
+        const unsigned per_tile = fitting / 8 * 8; // whole lines of the cache
+        for_each_tile(regroup_tile{ how, in, out, first_bit, per_tile },
+                      divide_up(out.chunks(), per_tile),
+                      stream);
+    }
+}
 
 //! Each index makes \p Group outputs of one span, which have at most 32 bits in all.
 template <class Item, unsigned Group>
@@ -166,17 +225,11 @@ void regroup_bits(const regrouping& how,
         regroup_items<uint8_t, 1>(how, spans, in, out, count, stream);
     } else {
         const bit_span& span = spans.first;
-        const byte_sink sink{ static_cast<uint8_t*>(out), static_cast<int>(count) };
-        const unsigned fitting =
-            bit_window::most_chunks * std::min(how.from.bits, how.to.bits) / how.to.bits;
-        const unsigned per_tile = fitting / 8 * 8; // whole lines of the cache
-        for_each_tile(regroup_tile{ how,
-                                    { static_cast<const uint8_t*>(in) + span.first_input,
-                                      static_cast<int>(span.inputs) },
-                                    sink,
-                                    static_cast<int>(span.first_bit),
-                                    per_tile },
-                      divide_up(sink.chunks(), per_tile),
+        regroup_bytes(how,
+                      { static_cast<const uint8_t*>(in) + span.first_input,
+                        static_cast<int>(span.inputs) },
+                      static_cast<int>(span.first_bit),
+                      { static_cast<uint8_t*>(out), static_cast<int>(count) },
                       stream);
     }
 }

@@ -2,19 +2,12 @@
 #include "dsp/digital/scramblers.h"
 
 #include "dsp/digital/packed_bits.cuh"
+#include "dsp/digital/tile_scan.cuh"
 
 namespace gr::cuda::dsp {
 namespace {
 
 using carried_state = channel_state<uint64_t>::step;
-
-// The scrambler packs its bits. A thread has a run of words, and a thread block a tile of
-// runs. As the register is linear, its state before a run is the sum of what each earlier
-// run would leave from rest, jumped on to there.
-constexpr unsigned run_power = 4;
-constexpr unsigned run_words = 1U << run_power;
-constexpr unsigned tile_power = run_power + bits_for(block_threads);
-constexpr unsigned most_bits = block_threads * (word_bits << tile_power);
 
 struct scramble_singly {
     shift_register lfsr;
@@ -34,133 +27,151 @@ struct scramble_singly {
     }
 };
 
-struct state_scan {
-    uint64_t states[2][block_threads];
+// A thread has a run of packed bits, and a tile all but the last thread's. That one
+// covers the shift from the input's chunks to the output's, and finishes the register's
+// state.
+constexpr unsigned run_words = 4;
+constexpr unsigned run_bits = 32 * run_words;
+constexpr unsigned tile_runs = block_threads - 1;
+constexpr int tile_bits = tile_runs * run_bits;
+constexpr unsigned scrambled_chunks = tile_bits / chunk_bytes; //!< in a tile
+constexpr unsigned most_bits = (tally_board::most_tiles - 1) * tile_bits;
 
-    /*!
-     * Phases that give, for each index below \p count, the state after the stretches up
-     * to that one. Each has 2^power words, and would end in from_rest(index).
-     */
-    template <class FromRest>
-    __host__ __device__ const uint64_t* run(const register_jumps& jumps,
-                                            unsigned power,
-                                            unsigned count,
-                                            const FromRest& from_rest)
-    {
-        each_thread([&](unsigned index) {
-            if (index < count) {
-                states[0][index] = from_rest(index);
-            }
-        });
-        unsigned level = 0;
-        for (; 1U << level < count; ++level) {
-            each_thread([&](unsigned index) {
-                if (index < count) {
-                    const uint64_t* old = states[level % 2];
-                    const uint64_t earlier =
-                        index >= 1U << level ? old[index - (1U << level)] : 0;
-                    states[1 - level % 2][index] =
-                        old[index] ^ jumps.by_power_of_two(earlier, power + level);
-                }
-            });
-        }
-        return states[level % 2];
-    }
-};
-
-//! A tile's words pass through shared memory, so that neighbouring threads move
-//! neighbours.
-struct run_tile {
-    state_scan scan;
-    uint64_t runs[block_threads][run_words + 1]; //!< a gap spreads them over the banks
-
-    __host__ __device__ uint64_t& word(unsigned index)
-    {
-        return runs[index / run_words][index % run_words];
-    }
-
-    //! A phase.
-    __host__ __device__ void load(const uint64_t* words, unsigned count)
-    {
-        tile_copy<run_words / 2>(
-            count,
-            [&](unsigned index) { return words[index]; },
-            [&](unsigned index, uint64_t value) { word(index) = value; });
-        tile_barrier();
-    }
-};
-
-//! Notes where each run but the call's last would end, if its tile began at rest.
-struct end_runs {
-    using shared = run_tile;
+/*
+ * The outputs are a quotient. Its dividend is the inputs that would bring the register to
+ * its state, and then the call's. The carry before a run is the sum of what each earlier
+ * run would leave from rest. To add those up, all are moved back to one place: within a
+ * tile to its start, and the tiles' totals to the first one's.
+ */
+template <class Carry>
+struct scramble_tiles {
+    struct slot {
+        alignas(chunk_bytes) uint32_t bits[block_threads * run_words];
+        Carry totals[block_threads];
+    };
+    struct shared {
+        slot slots[2];
+        alignas(chunk_bytes) uint32_t inputs[block_threads * run_words + 1];
+        word_divider<Carry> divider;
+        tile_scan<addition::exclusive_or, Carry> scan;
+        Carry first_carry;
+    };
     shift_register lfsr;
-    register_jumps jumps;
-    uint64_t* words;
-    uint64_t* run_ends;
-    unsigned runs;
-
-    __host__ __device__ void operator()(unsigned tile, run_tile& memory) const
-    {
-        const unsigned first = tile * block_threads;
-        const unsigned left = runs - 1 - first;
-        const unsigned count = left < block_threads ? left : block_threads;
-        memory.load(words + first * run_words, count * run_words);
-        const uint64_t* ends =
-            memory.scan.run(jumps, run_power, count, [&](unsigned run) {
-                uint64_t state = 0;
-                for (unsigned word = 0; word < run_words; ++word) {
-                    state = lfsr.step(state, memory.runs[run][word]).state;
-                }
-                return state;
-            });
-        each_thread([&](unsigned run) {
-            if (run < count) {
-                run_ends[first + run] = ends[run];
-            }
-        });
-    }
-};
-
-struct scramble_runs : end_runs {
+    bit_divisor divisor;
+    const divided_nibble* nibbles;
+    const uint64_t* back_from_runs; //!< from the end of each
+    const uint64_t* on_to_runs;
+    const uint64_t* back_from_tiles;
+    const uint64_t* on_to_tiles;
+    tally_board board;
     carried_state carried;
-    unsigned bits;
+    byte_source in;
+    byte_sink out;
 
-    __host__ __device__ void operator()(unsigned tile, run_tile& memory) const
+    __host__ __device__ void operator()(unsigned block, shared& memory) const
     {
-        constexpr unsigned tile_words = 1U << tile_power;
-        uint64_t* own = words + tile * tile_words;
-        const unsigned left = divide_up(bits, word_bits) - tile * tile_words;
-        const unsigned count = left < tile_words ? left : tile_words;
-        memory.load(own, count);
-        const uint64_t* starts =
-            memory.scan.run(jumps, tile_power, tile + 1, [&](unsigned each) {
-                return each == 0 ? *carried.before : run_ends[each * block_threads - 1];
-            });
-        each_thread([&](unsigned thread) {
-            if (const unsigned run = tile * block_threads + thread; run < runs) {
-                scramble(memory.runs[thread],
-                         bits - run * run_words * word_bits,
-                         jumps.by_words(starts[tile], thread * run_words) ^
-                             (thread == 0 ? 0 : run_ends[run - 1]));
-            }
-        });
-        tile_loop(count, [&](unsigned index) { own[index] = memory.word(index); });
+        tile_loop(block_threads,
+                  [&](unsigned thread) { memory.divider.load(nibbles, thread); });
+        memory.scan.run(board, block, *this, memory);
     }
 
-    //! The call has \p left bits from the start of \p run on.
-    __host__ __device__ void scramble(uint64_t* run, unsigned left, uint64_t state) const
+    __host__ __device__ void begin(unsigned tile, shared& memory, slot& own) const
     {
-        for (unsigned word = 0; word < run_words; ++word, left -= word_bits) {
-            const shift_register::word_step next = lfsr.step(state, run[word]);
-            run[word] = next.output;
-            state = next.state;
-            if (left <= word_bits) {
-                // The register holds the bits that would leave it next.
-                *carried.after = lfsr.fitted(next.output >> (left - 1) >> 1 |
-                                             state << (word_bits - left));
-                return;
+        const int first =
+            out.start_of(tile * scrambled_chunks) - static_cast<int>(lfsr.bits());
+        // The outputs lag by the register's bits, so the aligned chunks begin earlier.
+        const int skew = (lead_of(in.bytes) + first) & (chunk_bytes - 1);
+        each_thread([&](unsigned thread) {
+            load_chunks(in,
+                        first - skew,
+                        block_threads * run_bits / chunk_bytes,
+                        thread,
+                        [&](unsigned number, const byte_chunk& bytes) {
+                            pack_chunk<1>(bytes, false, memory.inputs, number);
+                        });
+        });
+        accumulate<addition::exclusive_or>(own.totals, [&](unsigned run) {
+            const uint64_t back = read_only(back_from_runs + run);
+            uint32_t* words = own.bits + run * run_words;
+            read_dividend(memory.inputs + run * run_words, skew, tile + run == 0, words);
+            Carry carry = 0;
+            GR_CUDA_UNROLL
+            for (unsigned word = 0; word < run_words; ++word) {
+                memory.divider.divide(words[word], carry);
             }
+            return divisor.moved(carry, back);
+        });
+    }
+
+    __host__ __device__ Carry total(unsigned tile, const slot& own) const
+    {
+        return divisor.moved(own.totals[tile_runs - 1],
+                             read_only(back_from_tiles + tile));
+    }
+
+    __host__ __device__ void
+    finish(unsigned tile, shared& memory, slot& own, Carry earlier) const
+    {
+        const chunk_range chunks(out, tile, scrambled_chunks);
+        each_thread([&](unsigned thread) {
+            if (thread == 0) {
+                memory.first_carry =
+                    divisor.moved(earlier, read_only(on_to_tiles + tile));
+            }
+        });
+        each_thread([&](unsigned run) {
+            Carry carry = divisor.moved<Carry>(memory.first_carry ^
+                                                   (run > 0 ? own.totals[run - 1] : 0),
+                                               read_only(on_to_runs + run));
+            uint32_t words[run_words];
+            GR_CUDA_UNROLL
+            for (unsigned word = 0; word < run_words; ++word) {
+                words[word] =
+                    memory.divider.divide(own.bits[run * run_words + word], carry);
+            }
+            GR_CUDA_UNROLL
+            for (unsigned word = 0; word < run_words; ++word) {
+                own.bits[run * run_words + word] = words[word];
+            }
+        });
+        tile_loop(chunks.count, [&](unsigned at) {
+            out.put(chunks.first + at,
+                    unpack_chunk<1>(own.bits, at * chunk_bytes, false));
+        });
+        if (tile == board.tiles - 1) {
+            tile_loop(1, [&](unsigned) {
+                keep_state(own.bits, out.count - out.start_of(chunks.first));
+            });
         }
+    }
+
+    __host__ __device__ void
+    read_dividend(const uint32_t* inputs, int skew, bool is_first, uint32_t* run) const
+    {
+        uint32_t words[run_words];
+        GR_CUDA_UNROLL
+        for (unsigned word = 0; word < run_words; ++word) {
+            words[word] = bits_from(inputs[word], inputs[word + 1], skew);
+        }
+        if (is_first) {
+            const uint64_t head = lfsr.inputs_to(*carried.before);
+            const int lead = lead_of(out.bytes);
+            words[0] ^= head << lead;
+            words[1] ^= head >> (32 - lead);
+            words[2] ^= head >> 32 >> (32 - lead);
+        }
+        GR_CUDA_UNROLL
+        for (unsigned word = 0; word < run_words; ++word) {
+            run[word] = words[word];
+        }
+    }
+
+    //! The register holds the bits that would leave it next.
+    __host__ __device__ void keep_state(const uint32_t* quotient, unsigned end) const
+    {
+        const uint32_t* next = quotient + end / 32;
+        *carried.after = lfsr.fitted(uint64_t{ bits_from(next[1], next[2], end) } << 32 |
+                                     bits_from(next[0], next[1], end));
     }
 };
 
@@ -196,8 +207,8 @@ struct descramble_tile {
             for (unsigned at = thread; at < own.count; at += block_threads) {
                 const unsigned newest = place + word_bits + at * chunk_bytes;
                 uint32_t sums[2] = { packed_from(newest), 0 };
-                for (unsigned number = 0; number < lfsr.tap_count(); ++number) {
-                    sums[0] ^= packed_from(newest - lfsr.bits() + lfsr.tap(number));
+                for (unsigned tap = 0; tap < lfsr.tap_count(); ++tap) {
+                    sums[0] ^= packed_from(newest - lfsr.lag(tap));
                 }
                 out.put(own.first + at, unpack_chunk<1>(sums, 0, false));
             }
@@ -226,7 +237,13 @@ struct descramble_tile {
 
 scrambler::scrambler(const shift_register& lfsr, uint64_t seed)
     : d_lfsr(lfsr),
-      d_jumps(lfsr),
+      d_divisor(lfsr),
+      d_nibbles(divided_nibbles(d_divisor)),
+      d_back_from_runs(
+          d_divisor.factors(-int{ run_bits }, -int{ run_bits }, block_threads)),
+      d_on_to_runs(d_divisor.factors(0, run_bits, block_threads)),
+      d_back_from_tiles(d_divisor.factors(0, -tile_bits, tally_board::most_tiles)),
+      d_on_to_tiles(d_divisor.factors(0, tile_bits, tally_board::most_tiles)),
       d_state(1, seed),
       d_single_steps(lfsr.fitted(seed) == seed ? 0 : word_bits)
 {
@@ -253,22 +270,24 @@ void scrambler::run_in_words(const uint8_t* in,
                              unsigned count,
                              cudaStream_t stream)
 {
-    constexpr bit_format loose{ 1, false };
-    constexpr bit_format packed{ 8, false };
-    const unsigned words = divide_up(count, word_bits);
-    const unsigned runs = divide_up(words, run_words);
-    const unsigned bytes = words * sizeof(uint64_t);
-    const end_runs ends{ d_lfsr,
-                         d_jumps.on_device(),
-                         d_packed.at_least(words, stream),
-                         d_run_ends.at_least(runs, stream),
-                         runs };
-    regroup_bits({ loose, packed, 1 }, in, count, ends.words, bytes, stream);
-    for_each_tile(ends, divide_up(runs - 1, block_threads), stream);
-    for_each_tile(scramble_runs{ ends, d_state.advance(), count },
-                  divide_up(runs, block_threads),
-                  stream);
-    regroup_bits({ packed, loose, 1 }, ends.words, bytes, out, count, stream);
+    const byte_sink sink{ out, static_cast<int>(count) };
+    const tally_board board =
+        d_tallies.board_for(divide_up(sink.chunks(), scrambled_chunks));
+    with_carry_type(d_divisor, [&](auto carry) {
+        for_each_tile(scramble_tiles<decltype(carry)>{ d_lfsr,
+                                                       d_divisor,
+                                                       d_nibbles.data(),
+                                                       d_back_from_runs.data(),
+                                                       d_on_to_runs.data(),
+                                                       d_back_from_tiles.data(),
+                                                       d_on_to_tiles.data(),
+                                                       board,
+                                                       d_state.advance(),
+                                                       { in, sink.count },
+                                                       sink },
+                      board.blocks,
+                      stream);
+    });
 }
 
 void descrambler::run(const uint8_t* in,

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "dsp/common/channel_state.h"
-#include "dsp/common/growing_array.h"
-#include "dsp/digital/shift_register.h"
+#include "dsp/digital/bit_division.h"
+#include "dsp/digital/tile_tallies.h"
 
 // The self-synchronising pair, on bytes of one bit. All of an object's calls must be on
 // one stream.
@@ -21,11 +21,15 @@ private:
     run_in_words(const uint8_t* in, uint8_t* out, unsigned count, cudaStream_t stream);
 
     shift_register d_lfsr;
-    jump_table d_jumps;
+    bit_divisor d_divisor;
+    device_array<divided_nibble> d_nibbles;
+    device_array<uint64_t> d_back_from_runs;
+    device_array<uint64_t> d_on_to_runs;
+    device_array<uint64_t> d_back_from_tiles;
+    device_array<uint64_t> d_on_to_tiles;
+    tile_tallies d_tallies;
     channel_state<uint64_t> d_state;
     unsigned d_single_steps; //!< until the state is sure to fit the register
-    growing_array<uint64_t> d_packed;
-    growing_array<uint64_t> d_run_ends;
 };
 
 class descrambler

@@ -2,7 +2,7 @@
 #include "dsp/displays/density_map.h"
 
 #include "dsp/common/reduce.cuh"
-#include "dsp/displays/tally.cuh"
+#include "dsp/common/tally.cuh"
 
 #include <utility>
 

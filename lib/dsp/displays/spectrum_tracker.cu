@@ -3,8 +3,8 @@
 
 #include "dsp/common/numbers.h"
 #include "dsp/common/reduce.cuh"
+#include "dsp/common/tally.cuh"
 #include "dsp/displays/peak.h"
-#include "dsp/displays/tally.cuh"
 #include "runtime/device_table.h"
 #include "runtime/event.h"
 

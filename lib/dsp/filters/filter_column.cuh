@@ -2,7 +2,8 @@
 #pragma once
 
 #include "dsp/common/indexing.h"
-#include "dsp/common/launch.cuh"
+#include "dsp/common/prefetch.cuh"
+#include "dsp/common/tiles.cuh"
 #include "dsp/filters/sliding_window.cuh"
 
 // Seen as rows of one sample a channel, the input gives each column a FIR filter. Frames
@@ -10,7 +11,7 @@
 namespace gr::cuda::dsp {
 
 constexpr unsigned frames_per_thread = 8;
-constexpr unsigned taps_per_chunk = 8;
+constexpr unsigned taps_per_chunk = frames_per_thread;
 
 //! Loads the chunks of one column from a table of \p width columns, for slide_window().
 struct column_taps {
@@ -42,31 +43,48 @@ struct filter_column {
     unsigned frames;
 
     /*!
-     * Calls keep(frame, value), where keep is keeper_of(slot), for each of the thread's
-     * \p Run frames that the call has.
+     * A thread block calls this for its \p count frames. The compiler spreads a thread's
+     * loads through its loop, so each batch of them would wait for the memory in turn.
      */
-    template <unsigned Run, class KeeperOf>
+    __host__ __device__ void prefetch_newest(unsigned first_frame, unsigned count) const
+    {
+        constexpr unsigned line = cache_line_bytes / sizeof(float2);
+        const unsigned first = in.start + first_frame * hop +
+                               (taps_per_branch * stride - 1) * channels.value();
+        tile_loop(divide_up(count * hop, line), [&](unsigned number) {
+            if (const unsigned item = first + number * line; item < in.count) {
+                prefetch(in.items + item);
+            }
+        });
+    }
+
+    /*!
+     * Calls keep(frame, value), where keep is keeper_of(slot), for each of the thread's
+     * frames that the call has.
+     */
+    template <class KeeperOf>
     __host__ __device__ __forceinline__ void filter(unsigned thread,
                                                     const KeeperOf& keeper_of) const
     {
         const unsigned width = channels.value();
         const auto [rest, column] = channels.divide(thread);
         const auto [run, alignment] = alignments.divide(rest);
-        const unsigned first_frame = run * Run * alignments.value() + alignment;
+        const unsigned first_frame =
+            run * frames_per_thread * alignments.value() + alignment;
         if (first_frame >= frames) {
             return;
         }
-        float2 sums[Run]{};
+        float2 sums[frames_per_thread]{};
         for (unsigned branch = 0; branch < branches; ++branch) {
             const int first = first_frame * hop + branch * width + column;
             const int step = stride * width;
             const float* own_taps = taps + branch * taps_per_branch * width + column;
             const auto slide = [&](const auto& sample) {
-                slide_window<float, Run / taps_per_chunk>(
+                slide_window<float>(
                     sums, taps_per_branch, sample, column_taps{ own_taps, width });
             };
             const int oldest = in.start + first;
-            const int64_t rows = taps_per_branch + Run - 1;
+            const int64_t rows = taps_per_branch + frames_per_thread - 1;
             if (oldest >= 0 && oldest + (rows - 1) * step < in.count) {
                 slide([&](int row) { return read_only(in.items + oldest + row * step); });
             } else {
@@ -76,7 +94,7 @@ struct filter_column {
         const auto keep =
             keeper_of(channels.divide(first_slot + alignment * hop + column).remainder);
         GR_CUDA_UNROLL
-        for (unsigned index = 0; index < Run; ++index) {
+        for (unsigned index = 0; index < frames_per_thread; ++index) {
             if (const unsigned frame = first_frame + index * alignments.value();
                 frame < frames) {
                 keep(frame, sums[index]);
@@ -86,7 +104,7 @@ struct filter_column {
 
     __host__ __device__ void operator()(unsigned thread) const
     {
-        filter<frames_per_thread>(thread, [&](unsigned slot) {
+        filter(thread, [&](unsigned slot) {
             return [&, slot](unsigned frame, float2 value) {
                 out[frame * channels.value() + slot] = value;
             };

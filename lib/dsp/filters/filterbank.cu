@@ -22,12 +22,12 @@ __global__ void __launch_bounds__(block_threads) channelize_kernel(filter_column
     job.hop = Channels;
     job.stride = job.branches = 1;
     const unsigned first_frame = blockIdx.x * fft::per_block;
-    job.filter<frames_per_thread>(blockIdx.x * block_threads + threadIdx.x,
-                                  [=](unsigned slot) {
-                                      return [=](unsigned frame, float2 value) {
-                                          fft::cell(frame - first_frame, slot) = value;
-                                      };
-                                  });
+    job.prefetch_newest(first_frame, fft::per_block);
+    job.filter(blockIdx.x * block_threads + threadIdx.x, [=](unsigned slot) {
+        return [=](unsigned frame, float2 value) {
+            fft::cell(frame - first_frame, slot) = value;
+        };
+    });
     fft::forward([&](unsigned frame, unsigned bin, float2 value) {
         if (first_frame + frame < job.frames) {
             job.out[(first_frame + frame) * Channels + bin] = value;
@@ -54,23 +54,26 @@ one_pass_kernel one_pass_for(unsigned channels, unsigned hop)
 }
 
 // The same for any oversampling, and any number of channels that tile_fft takes.
-template <unsigned Run>
+template <bool IsLarge>
 struct channelize_tile {
-    static constexpr unsigned resident_tiles = Run > frames_per_thread ? 2 : 3;
+    static constexpr unsigned resident_tiles = IsLarge ? 3 : 4;
     filter_column job;
     tile_fft fft;
 
     __host__ __device__ unsigned columns() const
     {
-        return fft.frames / Run * job.channels.value();
+        return fft.frames / frames_per_thread * job.channels.value();
     }
 
     __host__ __device__ __forceinline__ void operator()(unsigned tile,
                                                         float2* cells) const
     {
         const unsigned first = tile * fft.frames;
+        if constexpr (!IsLarge) { // it would slow those by a tenth
+            job.prefetch_newest(first, fft.frames);
+        }
         tile_loop(columns(), [&](unsigned column) {
-            job.filter<Run>(tile * columns() + column, [&](unsigned slot) {
+            job.filter(tile * columns() + column, [&](unsigned slot) {
                 float2* const cell = cells + read_only(fft.input_cells + slot);
                 return [&, cell](unsigned frame, float2 value) {
                     cell[(frame - first) * fft.frame_step] = value;
@@ -84,15 +87,12 @@ struct channelize_tile {
     }
 };
 
-//! A longer run loads less for each output, but its tile is larger.
-constexpr unsigned long_run = 16;
-
-template <unsigned Run>
+template <bool IsLarge>
 void channelize_tiles(const filter_column& job,
                       const tile_fft_plan& plan,
                       cudaStream_t stream)
 {
-    const channelize_tile<Run> body{ job, plan.fft() };
+    const channelize_tile<IsLarge> body{ job, plan.fft() };
     const unsigned rounds = divide_up(body.columns(), block_threads);
     const unsigned warps = divide_up(body.columns(), rounds * warp_threads);
     for_each_tile(body,
@@ -142,14 +142,13 @@ filterbank::filterbank(unsigned channels, unsigned hop, const std::vector<float>
         return;
     }
     const unsigned aligned = alignments();
+    constexpr unsigned wanted_columns = 2 * block_threads; // so its FFTs fill the warps
     const unsigned runs =
-        std::max<size_t>(1, block_threads / (size_t{ aligned } * channels));
-    const size_t bytes = shape.frame_bytes() * aligned * runs;
-    d_run = bytes * long_run <= usual_tile_bytes ? long_run : frames_per_thread;
-    if (bytes * d_run <= most_tile_bytes()) {
-        d_fft = std::make_unique<tile_fft_plan>(
-            shape, aligned * runs * d_run, tile_order::bins_together);
-        allow_large_tiles<channelize_tile<frames_per_thread>>();
+        std::max<size_t>(1, wanted_columns / (size_t{ aligned } * channels));
+    const size_t frames = size_t{ aligned } * runs * frames_per_thread;
+    if (shape.frame_bytes() * frames <= most_tile_bytes()) {
+        d_fft = std::make_unique<tile_fft_plan>(shape, frames, tile_order::bins_together);
+        allow_large_tiles<channelize_tile<true>>();
     }
 }
 
@@ -184,8 +183,9 @@ void filterbank::run(const filter_input<float2>& in,
         kernel<<<blocks_for(threads, 1), block_threads, 0, stream>>>(job);
         active_backend().check_launches();
     } else if (d_fft) {
-        (d_run == long_run ? channelize_tiles<long_run>
-                           : channelize_tiles<frames_per_thread>)(job, *d_fft, stream);
+        (d_fft->bytes() > usual_tile_bytes
+             ? channelize_tiles<true>
+             : channelize_tiles<false>)(job, *d_fft, stream);
     } else {
         for_each_index(job, threads, stream);
     }

@@ -43,7 +43,6 @@ private:
     unsigned d_taps_per_branch; //!< when the rows are dealt into that many branches
     device_array<float> d_taps;
     std::unique_ptr<tile_fft_plan> d_fft; //!< if a tile filters and transforms
-    unsigned d_run = 0;                   //!< the frames of each of its threads
 };
 
 //! Value i of each frame of \p out is value map[i] of that frame of \p in.

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "block_binding.h"
+#include "codes.h"
 
 #include "blocks/sources/resident_source.h"
 
@@ -56,6 +57,7 @@ PYBIND11_MODULE(cuda_python, m)
     bind_runtime(m);
     bind_argument_error(m);
     bind_catalog(m);
+    bind_coders(m);
     bind_gateway(m);
 }
 

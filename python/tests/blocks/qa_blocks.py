@@ -171,6 +171,9 @@ def test_every_block_is_described_and_has_a_case():
         "spectrum_sink",
         "constellation_sink",
         "expression",
+        "ber_bf",
+        "symbol_sync",
+        "pfb_clock_sync",
     )
     due = {name for name in DESCRIBED if not name.startswith(tested_elsewhere)}
     assert due == {case.name for case in CASES}

@@ -185,6 +185,23 @@ def test_a_block_has_its_stock_twins_category_and_parameters(companion):
         assert set(stock(design).params) <= set(ours.params), key
 
 
+def test_a_definition_makes_a_code_or_lists_of_them(companion, tmp_path):
+    design, _ = design_for(companion, "cuda_extended_decoder", [{"decoder_list": "codes1"}])
+    for ndim in range(3):
+        values = {"ndim": ndim, "dim1": 2, "dim2": 3, "framebits": 9, "mode": "fec.CC_TRUNCATED"}
+        add(design, "cuda_variable_cc_decoder_def", id=f"codes{ndim}", **values)
+    design.rewrite()
+    design.validate()
+    assert design.is_valid(), design.get_error_messages()
+    generator = companion.Generator(design, str(tmp_path))
+    generator.write()
+    graph = runpy.run_path(generator.file_path)["cuda_extended_decoder"]()
+    graph.run()
+    assert "cuda_extended_decoder" in cuda.report()
+    assert (len(graph.codes1), [len(row) for row in graph.codes2]) == (2, [3, 3])
+    assert {code.get_output_size() for code in (graph.codes0, *graph.codes1)} == {9}
+
+
 def test_a_flowgraph_saved_with_gnuradios_gr_cuda_runs(companion, run, tmp_path):
     """It has only these parameters."""
     design = new_design(companion, "saved")

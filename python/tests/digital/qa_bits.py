@@ -85,6 +85,16 @@ def test_tags_reset_the_additive_scrambler(tag_every):
     np.testing.assert_array_equal(ours[0].values, stock[0].values)
 
 
+@pytest.mark.parametrize("register", [(0x9, 1, 30), (0x3, 0x1_2345_6789, 32)], ids=str)
+def test_tags_reset_the_additive_scrambler_late_in_its_sequence(register):
+    values, pieces = random_values("b", 2_700_000), [400_001, 3]
+    ours, stock = (
+        flow(module.additive_scrambler_bb(*register, 0, 7, "at"), [values], "b", pieces, 1_300_001)
+        for module in (cuda, digital)
+    )
+    np.testing.assert_array_equal(ours[0].values, stock[0].values)
+
+
 def test_the_decoder_undoes_the_encoder_for_any_modulus():
     for modulus in 1, 3, 64, 255:
         values = random_values("b", 1000) % modulus
@@ -116,6 +126,7 @@ def test_getters():
         ("diff_encoder_bb", [251]),
         ("diff_encoder_bb", [2, digital.DIFF_NRZI]),
         ("scrambler_bb", [0x21, 0, 16]),
+        ("scrambler_bb", [*LONGEST.values()]),
         ("additive_scrambler_bb", [*USUAL.values()]),
         ("additive_scrambler_bb", [0x22, 0xF0F0_1234_5678_9ABC, 8, 0, 8]),
         ("additive_scrambler_bb", [*USUAL.values(), 5_000_011, 3]),

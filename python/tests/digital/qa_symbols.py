@@ -87,6 +87,17 @@ def test_the_noise_power_scales_soft_decisions():
         assert_close(through(block, values, "f"), expected, 1e-5)
 
 
+@pytest.mark.parametrize("name", ["bpsk", "qpsk", "8psk", "16qam"])
+@pytest.mark.parametrize("npwr", [0.03, 0.004])
+def test_soft_decisions_where_likelihoods_vanish(name, npwr):
+    values, constellation = random_values("c", 400), CONSTELLATIONS[name]()
+    if not hasattr(constellation, "set_npwr"):
+        pytest.skip("before 3.10.8 the stock ratios are not finite there")
+    expected = np.ravel([constellation.calc_soft_dec(each, npwr) for each in values])
+    actual = through(cuda.constellation_soft_decoder_cf(constellation, npwr), values, "f")
+    np.testing.assert_allclose(actual, expected, rtol=0, atol=1e-4)
+
+
 @pytest.mark.parametrize(
     ("name", "before", "after"),
     [

@@ -20,7 +20,7 @@ from streams import flow, post
 def test_a_message_sets_the_matrix_and_a_bad_one_is_ignored(letter, row):
     block = getattr(cuda, f"multiply_matrix_{letter * 2}")([[1, 2]])
     for message in pmt.make_tuple(row), pmt.make_tuple(row, row), pmt.intern("none"):
-        post(block, "set_A", message)
+        post(block, block.MSG_PORT_NAME_SET_A, message)
     flow(block, [np.zeros(2, np.complex64)] * 2, letter)
     assert block.set_A([[5]]) is False
     assert block.get_A() == [[3, 4]]

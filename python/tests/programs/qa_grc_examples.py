@@ -63,6 +63,24 @@ graph.wait()
     assert last_line(example("spectrum_slider", QT + script)) < -50
 
 
+def test_bpsk_constellation(example, displays):
+    script = """
+import time
+import numpy as np
+from gnuradio import blocks
+graph, kept = make(), blocks.vector_sink_c()
+graph.connect(graph.carrier, kept)
+graph.start()
+while not graph.display.samples() or kept.nitems_read(0) < 30_000:
+    time.sleep(0.01)
+graph.stop()
+graph.wait()
+points = np.array(kept.data()[20_000:30_000])
+print(np.abs(points - np.sign(points.real)).mean())
+"""
+    assert last_line(example("bpsk_constellation", script)) < 0.25
+
+
 def test_mixed_fan_out(example):
     script = """
 graph = make()

@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "dsp/loops/loop_call.h"
+
+#include <vector>
+
+namespace gr::cuda::dsp {
+
+//! How one call is cut. This decides a loop's speed, and how long it tries to join.
+struct chunk_plan {
+    int length;       //!< of a chunk, in items
+    int warm_up;      //!< likewise
+    unsigned chunks;  //!< of each channel
+    unsigned longest; //!< the most chunks that one thread runs again in a row
+
+    //! That many for each round of repairs. A round takes as long as its longest run.
+    std::vector<unsigned> rounds() const;
+};
+
+//! Learns how long a loop takes to forget, which depends on its signal's level.
+class chunk_planner
+{
+public:
+    struct needs {
+        double memory;         //!< in items, for a signal of unit power
+        unsigned most_threads; //!< see basic_loop
+        int64_t least_items;   //!< that a call must get through, for one output multiple
+    };
+
+    //! In items. A loop too slow to forget within any ring gains nothing from long calls,
+    //! and one thread would take seconds over each.
+    int longest_call(double memory) const;
+
+    chunk_plan plan(const loop_call& call, const needs& loop);
+    void learn(const loop_outcome& outcome);
+
+private:
+    double d_scale = 1; //!< of the loop's own estimate of its memory
+};
+
+} // namespace gr::cuda::dsp

@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include "dsp/loops/chunk_tally.h"
+
+#include "dsp/common/indexing.h"
+#include "dsp/common/tiles.cuh"
+
+namespace gr::cuda::dsp {
+namespace {
+
+//! Of a stretch of chunks.
+struct chunk_totals {
+    unsigned made;
+    unsigned chunks;
+    unsigned repaired;
+    unsigned unchecked;
+    exact_turn rotation;
+    bool follows_hint;
+    bool is_cut;
+
+    __host__ __device__ static chunk_totals of(const chunk_record& chunk)
+    {
+        const bool is_cut = chunk.verdict == join_verdict::cut;
+        return { is_cut ? 0 : chunk.made,
+                 1,
+                 chunk.was_repaired ? 1U : 0,
+                 chunk.verdict == join_verdict::unchecked ? 1U : 0,
+                 chunk.rotation,
+                 chunk.follows_hint,
+                 is_cut };
+    }
+
+    __host__ __device__ chunk_totals then(const chunk_totals& next) const
+    {
+        return is_cut ? *this
+                      : chunk_totals{ made + next.made,
+                                      chunks + next.chunks,
+                                      repaired + next.repaired,
+                                      unchecked + next.unchecked,
+                                      (next.follows_hint ? 0 : rotation) + next.rotation,
+                                      follows_hint || next.follows_hint,
+                                      next.is_cut };
+    }
+};
+
+struct tally_channel {
+    struct shared {
+        chunk_totals of_lane[block_threads];
+    };
+
+    chunk_record* records;
+    unsigned chunks;
+    unsigned channels;
+    loop_outcome* outcome;
+
+    __host__ __device__ void operator()(unsigned channel, shared& memory) const
+    {
+        const unsigned run = (chunks + block_threads - 1) / block_threads;
+        const unsigned lanes = (chunks + run - 1) / run;
+        const auto each_chunk = [&](unsigned lane, const auto& act) {
+            for (unsigned chunk = lane * run; chunk < (lane + 1) * run && chunk < chunks;
+                 ++chunk) {
+                act(records[chunk * channels + channel]);
+            }
+        };
+        tile_loop(lanes, [&](unsigned lane) {
+            chunk_totals sum{};
+            each_chunk(lane, [&](const chunk_record& chunk) {
+                sum = sum.then(chunk_totals::of(chunk));
+            });
+            memory.of_lane[lane] = sum;
+        });
+        tile_barrier();
+        tile_loop(1, [&](unsigned) {
+            chunk_totals sum{};
+            for (unsigned lane = 0; lane < lanes; ++lane) {
+                const chunk_totals next = sum.then(memory.of_lane[lane]);
+                memory.of_lane[lane] = sum;
+                sum = next;
+            }
+            report(sum);
+        });
+        tile_barrier();
+        tile_loop(lanes, [&](unsigned lane) {
+            chunk_totals sum = memory.of_lane[lane];
+            each_chunk(lane, [&](chunk_record& chunk) {
+                chunk.first_output = sum.made;
+                sum = sum.then(chunk_totals::of(chunk));
+                chunk.rotation = sum.rotation;
+            });
+        });
+    }
+
+    __host__ __device__ void report(const chunk_totals& all) const
+    {
+#ifdef __CUDA_ARCH__
+        atomicMin(&outcome->ready, all.made);
+        atomicAdd(&outcome->joins, all.chunks - 1);
+        atomicAdd(&outcome->repaired, all.repaired);
+        atomicAdd(&outcome->unchecked, all.unchecked);
+#else
+        outcome->ready = std::min(outcome->ready, all.made);
+        outcome->joins += all.chunks - 1;
+        outcome->repaired += all.repaired;
+        outcome->unchecked += all.unchecked;
+#endif
+    }
+};
+
+} // namespace
+
+void tally_chunks(chunk_record* records,
+                  unsigned chunks,
+                  unsigned channels,
+                  loop_outcome* outcome,
+                  cudaStream_t stream)
+{
+    for_each_tile(tally_channel{ records, chunks, channels, outcome }, channels, stream);
+}
+
+} // namespace gr::cuda::dsp

@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "dsp/common/launch.cuh"
+#include "dsp/loops/loop.h"
+
+#include <climits>
+
+/*
+ * A walk takes a loop through its input for the engine. It has
+ *   advance(loop, call, span, state&)   runs the span, and returns its count of outputs
+ *   guess(loop, call, state&, place)    makes the call's first state into one for there
+ *   nudge(loop, state&)                 disturbs a state, but not out of lock
+ *   agree(loop, a, b)                   see loop.h
+ *   place(call, state)                  where a clock is
+ */
+namespace gr::cuda::dsp {
+
+//! A stretch of one channel, for one thread.
+struct loop_span {
+    static constexpr unsigned unwritten = 1U << 31; //!< beyond any room
+
+    unsigned channel;
+    int from; //!< which a clock's state knows better
+    input_time until;
+    unsigned first_output = unwritten;
+    unsigned most_outputs = INT_MAX;
+};
+
+//! Writes output \p index of \p channel, if there is room for it.
+template <class Value>
+__host__ __device__ void store_output(const loop_call& call,
+                                      unsigned index,
+                                      unsigned channel,
+                                      const loop_output<Value>& output)
+{
+    const unsigned cell = index * call.channels + channel;
+    if (index < call.room) {
+        static_cast<Value*>(call.out)[cell] = output.value;
+    }
+    GR_CUDA_UNROLL
+    for (unsigned side = 0; side < most_side_outputs; ++side) {
+        if (index < call.room && call.side_outputs[side] != nullptr) {
+            call.side_outputs[side][cell] = output.sides[side];
+        }
+    }
+}
+
+//! A loop has too few threads to hide the memory's delay, so each asks well ahead.
+__host__ __device__ inline void prefetch([[maybe_unused]] const void* address)
+{
+#ifdef __CUDA_ARCH__
+    asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
+#endif
+}
+
+__host__ __device__ inline int least_of_two(int a, int b) { return a < b ? a : b; }
+__host__ __device__ inline int most_of_two(int a, int b) { return a < b ? b : a; }
+
+} // namespace gr::cuda::dsp
