@@ -101,6 +101,7 @@ def definition(kind: str, states: list[Parameter], doc: str, differences: str) -
         form=Form.PRESET,
         doc=doc,
         twin="fec",
+        code=f"cc_{kind}",
         differences=differences,
         companion=Companion(
             f"CC {kind.title()} Definition",

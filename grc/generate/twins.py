@@ -15,7 +15,7 @@ def twin_id(module: str, stem: str) -> str:
 
 
 def files() -> dict[str, str]:
-    python, companion = {}, {}
+    python, companion, codes, light = {}, {}, {}, []
     for block in ALL_BLOCKS:
         if not (block.twin and block.replaces_twin):
             continue
@@ -23,8 +23,11 @@ def files() -> dict[str, str]:
             for pattern in filter(None, (block.name, block.alias)):
                 for name in map(pattern.format, block.suffixes):
                     python[f"{block.twin}.{name}"] = f"cuda.{name}"
+                    light += [f"{block.twin}.{name}"] * block.is_light
+        if block.code:
+            codes[f"{block.twin}.{block.code}"] = f"cuda.{block.code}"
         if block.companion and block.companion.twin_id is not None:
             stem = id_of(block, block.companion)
             companion[block.companion.twin_id or twin_id(block.twin, stem)] = f"cuda_{stem}"
-    twins = {"python": python, "companion": companion}
+    twins = {"python": python, "companion": companion, "codes": codes, "light": light}
     return {"python/twins.json": json.dumps(twins, indent=2, sort_keys=True) + "\n"}

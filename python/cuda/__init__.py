@@ -12,6 +12,9 @@ from ._python_block import basic_block, decim_block, interp_block, sync_block  #
 from ._spectra import *  # noqa: F403
 from .cuda_python import *  # noqa: F403
 
+# isort: split
+from ._accelerate import *  # noqa: F403 (its report() wraps the one above)
+
 _DISPLAYS = ("constellation_sink_c", "pi_sink", "spectrum_sink_c")
 
 

@@ -58,6 +58,8 @@ class Block:
     doc: str  # for help() and Companion. The reference has its first line.
     twin: str | None = "blocks"  # the module of the stock block of this name
     replaces_twin: bool = True  # False if its ports differ
+    is_light: bool = False  # the twin is about as quick as a copy, so it gains nothing alone
+    code: str = ""  # for a code's definition: the class, here and in the twin, that has make()
     differences: str = ""  # from the twin, in Markdown
     companion: Companion | None  # None if another block's Companion file makes this one too
 
@@ -96,3 +98,10 @@ class Block:
             for suffix in self.suffixes
             for case in (self.cases(suffix) if self.cases else ())
         ]
+
+
+def light(blocks: list[Block], but: str = "") -> list[Block]:
+    """Marks them so, apart from those with these stems."""
+    heavy = set(but.split())
+    assert heavy <= {block.stem for block in blocks}, but
+    return [replace(block, is_light=block.stem not in heavy) for block in blocks]

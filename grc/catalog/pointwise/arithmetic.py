@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..common import formulas
-from ..common.block import Benchmark, Block
+from ..common.block import Benchmark, Block, light
 from ..common.checks import (
     LONG_VECTOR,
     Case,
@@ -292,3 +292,4 @@ BLOCKS = [
         benchmarks=[Benchmark("", "0.1")],
     ),
 ]
+BLOCKS = light(BLOCKS, but="divide nlog10_ff exponentiate_const_cci rotator_cc")

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..common import formulas
-from ..common.block import Benchmark, Block
+from ..common.block import Benchmark, Block, light
 from ..common.checks import Case, Refusal, Setter, with_and_without_vectors
 from ..common.companion import PORT_TYPES, VLEN, Companion, Parameter, Port, port, yes_or_no
 from ..common.values import KINDS, Array
@@ -332,3 +332,4 @@ BLOCKS = [
         benchmarks=[Benchmark("", "1, 8")],
     ),
 ]
+BLOCKS = light(BLOCKS, but="magphase_to_complex complex_to_arg complex_to_magphase")

@@ -3,7 +3,7 @@
 
 import numpy as np
 
-from ..common.block import Block
+from ..common.block import Block, light
 from ..common.checks import Refusal
 from ..common.companion import ITEM_SIZE, ITEM_TYPE, VLEN, Companion, Parameter, message
 
@@ -63,3 +63,4 @@ BLOCKS = [
         refusals=[Refusal("update_rate_ms", lambda make: make(4, np.nan))],
     ),
 ]
+BLOCKS = light(BLOCKS)

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from ..common.block import Block, stock
+from ..common.block import Block, light, stock
 from ..common.checks import Case, Refusal
 from ..common.companion import (
     EACH_INPUT,
@@ -194,3 +194,4 @@ BLOCKS = [
         refusals=[Refusal("sizeof_stream_item", lambda make: make(0))],
     ),
 ]
+BLOCKS = light(BLOCKS)

@@ -4,7 +4,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ..common.block import Block, Form
+from ..common.block import Block, Form, light
 from ..common.checks import LONG_VECTOR, STEEP_RATE, Case, Refusal, Setter
 from ..common.companion import (
     ITEM_SIZE,
@@ -223,3 +223,4 @@ BLOCKS = [
         ],
     ),
 ]
+BLOCKS = light(BLOCKS, but="matrix_interleaver")

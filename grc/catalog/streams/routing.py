@@ -3,7 +3,7 @@
 
 from collections.abc import Iterator
 
-from ..common.block import Benchmark, Block
+from ..common.block import Benchmark, Block, light
 from ..common.checks import Case, Refusal, Setter
 from ..common.companion import (
     EACH_INPUT,
@@ -229,3 +229,4 @@ BLOCKS = [
         ],
     ),
 ]
+BLOCKS = light(BLOCKS, but="vector_map")

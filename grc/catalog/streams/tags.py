@@ -3,7 +3,7 @@
 
 import numpy as np
 
-from ..common.block import Benchmark, Block
+from ..common.block import Benchmark, Block, light
 from ..common.checks import Case, Refusal
 from ..common.companion import (
     ITEM_SIZE,
@@ -93,3 +93,4 @@ BLOCKS = [
         benchmarks=[Benchmark(arguments="8", ports="c>c")],
     ),
 ]
+BLOCKS = light(BLOCKS)
