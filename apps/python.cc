@@ -7,10 +7,12 @@
 
 namespace gr::cuda::apps {
 
-nlohmann::json run_python(const std::string& script, const std::string& arguments)
+nlohmann::json run_python(const std::string& script,
+                          const std::string& arguments,
+                          const std::string& interpreter)
 {
     const std::string command =
-        "python3 - " + arguments + " <<'END'\n" + script + "END\n";
+        interpreter + " " + arguments + " <<'END'\n" + script + "END\n";
     std::unique_ptr<FILE, int (*)(FILE*)> pipe(popen(command.c_str(), "r"), pclose);
     if (!pipe) {
         throw_errno("popen");

@@ -64,6 +64,8 @@ tests:
       - gr_cuda_info
       - gr_cuda_pi --headless --points 1000000
       - python ${PREFIX}/share/gnuradio/examples/cuda/correlator.py 1 > /dev/null
+      - gr_cuda_run ${PREFIX}/share/gnuradio/examples/cuda/correlator.py 1 > /dev/null
+      - gr_cuda_convert --help
 
 about:
   summary: GPU blocks and Vulkan displays for GNU Radio 3.10

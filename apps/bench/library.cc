@@ -8,9 +8,11 @@ namespace gr::cuda::bench {
 
 namespace {
 
-nlohmann::json rates_by(const std::string& script, const std::string& arguments)
+nlohmann::json rates_by(const std::string& script,
+                        const std::string& arguments,
+                        const std::string& interpreter = "python3 -")
 {
-    auto rates = apps::run_python(script, arguments);
+    auto rates = apps::run_python(script, arguments, interpreter);
     if (rates.is_null()) {
         throw error("This group takes a python3 with this module.");
     }
@@ -49,6 +51,23 @@ rows receiver_rows(double seconds)
     const std::string duration = std::to_string(seconds);
     rows figures = rows_from(rates_by(script, "rates " + duration), giga, "Gsps");
     figures.push_back(rows_from(rates_by(script, "delay " + duration), 1e-3, "ms").at(0));
+    return figures;
+}
+
+rows script_rows(double seconds)
+{
+    const char* script =
+#include "stock_scripts.inc"
+        ;
+    constexpr int flowgraphs = 6;
+    rows figures;
+    for (int index = 0; index < flowgraphs; ++index) {
+        const auto arguments = std::to_string(index) + " " + std::to_string(seconds);
+        const auto [name, stock] =
+            rates_by(script, arguments).get<std::pair<std::string, double>>();
+        const double moved = rates_by(script, arguments, "gr_cuda_run /dev/stdin").at(1);
+        figures.push_back({ name, moved / giga, "Gsps", stock / giga, "python3 alone" });
+    }
     return figures;
 }
 

@@ -53,6 +53,7 @@ const std::vector<group> groups{
     family("loops"),
     { "packets", packet_rows },
     { "receivers", receiver_rows },
+    { "scripts", script_rows },
     { "cub", cub_rows },
     { "dsp", dsp_rows },
     { "cpu", stock_dsp_rows },

@@ -5,6 +5,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from catalog import ALL_BLOCKS
 from catalog.common.block import Block
@@ -99,8 +100,27 @@ def block_file(block: Block, companion: Companion) -> dict[str, object]:
     }
 
 
+def with_buses(file: dict[str, Any]) -> dict[str, object]:
+    """Companion numbers a bus after the ports of the stream domain, and loses it behind others."""
+
+    def as_streams(ports: list[Port]) -> list[Port]:
+        return [each | {"domain": "stream"} if each["domain"] == "cuda" else each for each in ports]
+
+    return file | {
+        "id": f"{file['id']}_bus",
+        "label": f"{file['label']} (Bus)",
+        "category": "[CUDA]/With Buses",
+        **{side: as_streams(file[side]) for side in ("inputs", "outputs")},
+    }
+
+
+def has_many_ports(file: dict[str, Any]) -> bool:
+    return any("multiplicity" in each for each in (*file["inputs"], *file["outputs"]))
+
+
 def files() -> dict[str, str]:
     domain = Path(__file__).parent.with_name("cuda.domain.yml")
     made = [block_file(block, block.companion) for block in ALL_BLOCKS if block.companion]
+    made += map(with_buses, list(filter(has_many_ports, made)))
     texts = {f"grc/{each['id']}.block.yml": json.dumps(each, indent=2) + "\n" for each in made}
     return texts | {f"grc/{domain.name}": domain.read_text("utf-8")}

@@ -22,8 +22,9 @@ def files() -> dict[str, str]:
         if block.form is not Form.PRESET:
             for pattern in filter(None, (block.name, block.alias)):
                 for name in map(pattern.format, block.suffixes):
-                    python[f"{block.twin}.{name}"] = f"cuda.{name}"
-                    light += [f"{block.twin}.{name}"] * block.is_light
+                    stock = f"{block.twin}.{block.twin_name or name}"
+                    python[stock] = f"cuda.{name}"
+                    light += [stock] * block.is_light
         if block.code:
             codes[f"{block.twin}.{block.code}"] = f"cuda.{block.code}"
         if block.companion and block.companion.twin_id is not None:

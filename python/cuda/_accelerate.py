@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""The way in to _moving/, which is loaded only for the scripts that ask for it."""
+"""cuda.accelerate(). The rest of it, in _moving/, is loaded only for a script that calls it."""
 
 from collections.abc import Iterable
 from contextlib import AbstractContextManager

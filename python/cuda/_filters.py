@@ -12,7 +12,13 @@ from gnuradio import gr
 from . import cuda_python as cuda
 from ._hierarchy import Chain, blaming, require, require_passband, require_positive
 
-__all__ = ["arb_resampler_ccc", "arb_resampler_ccf", "arb_resampler_fff", "channelizer_hier_ccf"]
+__all__ = [
+    "arb_resampler_ccc",
+    "arb_resampler_ccf",
+    "arb_resampler_fff",
+    "channelizer_hier_ccf",
+    "channelizer_streams_ccf",
+]
 
 Taps = Sequence[complex]
 
@@ -78,7 +84,48 @@ class arb_resampler_ccc(_ArbResampler):
     _suffix = "ccc"
 
 
-class channelizer_hier_ccf(gr.hier_block2):  # type: ignore[misc]
+class _ToStreams(gr.hier_block2):  # type: ignore[misc]
+    """Blocks in a row, of which the last gives vectors, and a port for each index of those."""
+
+    def __init__(self, count: int, *blocks: Any) -> None:
+        size = gr.sizeof_gr_complex
+        ports = gr.io_signature(1, 1, size), gr.io_signature(count, count, size)
+        super().__init__(f"cuda_{type(self).__name__}", *ports)
+        split = cuda.vector_to_streams(size, count)
+        self.connect(self, *blocks, split)
+        for port in range(count):
+            self.connect((split, port), (self, port))
+
+
+class channelizer_streams_ccf(_ToStreams):
+    """channelizer_ccf, with a port for each channel."""
+
+    create_taps = staticmethod(cuda.channelizer_ccf.create_taps)
+
+    def __init__(
+        self,
+        numchans: int,
+        taps: Taps | None = None,
+        oversample_rate: float = 1,
+        atten: float = 100,
+    ) -> None:
+        self.pfb = cuda.channelizer_ccf(numchans, taps, oversample_rate, atten)
+        super().__init__(numchans, self.pfb)
+
+    def taps(self) -> Any:
+        return self.pfb.taps()
+
+    def set_taps(self, taps: Taps) -> None:
+        self.pfb.set_taps(taps)
+
+    def set_channel_map(self, newmap: Sequence[int]) -> None:
+        self.pfb.set_channel_map(newmap)
+
+    def declare_sample_delay(self, delay: int) -> None:
+        self.pfb.declare_sample_delay(delay)
+
+
+class channelizer_hier_ccf(_ToStreams):
     """A polyphase channelizer with a port for each channel, or for each of `outchans`."""
 
     def __init__(
@@ -101,21 +148,13 @@ class channelizer_hier_ccf(gr.hier_block2):  # type: ignore[misc]
         self._n_chans, self._design = n_chans, (atten, bw, tb, ripple)
         self._bank = cuda.channelizer_ccf(n_chans, [0])
         self.set_taps(taps)
-        size = gr.sizeof_gr_complex
-        super().__init__(
-            "cuda_channelizer_hier_ccf",
-            gr.io_signature(1, 1, size),
-            gr.io_signature(len(chosen), len(chosen), size),
-        )
-        chain = [self, self._bank]
+        chain = [self._bank]
         if chosen != list(range(n_chans)):
-            chain.append(cuda.vector_map(size, [n_chans], [[(0, k) for k in chosen]]))
+            indices = [[(0, each) for each in chosen]]
+            chain.append(cuda.vector_map(gr.sizeof_gr_complex, [n_chans], indices))
         # The two stock channelizers count their mixers' phases from one sample apart.
         turns = [cmath.exp(2j * math.pi * each / n_chans) for each in chosen]
-        split = cuda.vector_to_streams(size, len(chosen))
-        self.connect(*chain, cuda.multiply_const_vcc(turns), split)
-        for port in range(len(chosen)):
-            self.connect((split, port), (self, port))
+        super().__init__(len(chosen), *chain, cuda.multiply_const_vcc(turns))
 
     def set_taps(self, taps: Taps | None) -> None:
         """With None it designs them."""

@@ -57,6 +57,7 @@ class Block:
 
     doc: str  # for help() and Companion. The reference has its first line.
     twin: str | None = "blocks"  # the module of the stock block of this name
+    twin_name: str = ""  # in that module, where another block of ours has taken the name
     replaces_twin: bool = True  # False if its ports differ
     is_light: bool = False  # the twin is about as quick as a copy, so it gains nothing alone
     code: str = ""  # for a code's definition: the class, here and in the twin, that has make()

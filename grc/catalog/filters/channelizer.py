@@ -51,6 +51,31 @@ def cases(_: str) -> Iterator[Case]:
     yield replace(channelizer_case(4096, hop=4096, length=8192), is_extreme=True)
 
 
+ONE_PORT = Companion(
+    "Polyphase Channelizer",
+    "Channelizers",
+    [
+        Parameter("nchans", "Channels", "int", 4, check="1 <= osr <= nchans"),
+        Parameter("taps", "Taps", "real_vector", "[]"),
+        Parameter("osr", "Oversampling Ratio", "real", 1.0).checking(
+            "abs(nchans / osr - round(nchans / osr)) < 1e-5"
+        ),
+        Parameter("atten", "Attenuation", "real", 100),
+        SAMPLE_DELAY,
+        Parameter("ch_map", "Channel Map", "int_vector", "[]").checking(
+            "len(ch_map) <= nchans and min([0, *ch_map]) >= 0 and max([0, *ch_map]) < nchans"
+        ),
+    ],
+    "${nchans}, ${taps or []}, ${osr}, ${atten}",
+    ["set_taps(${taps or []})", "set_channel_map(${ch_map or []})"],
+    calls_after_make=[
+        "set_channel_map(${ch_map or []})",
+        "declare_sample_delay(${samp_delay})",
+    ],
+    outputs=[port("complex", vlen="${ nchans }")],
+    imports=FIRDES,
+)
+
 BLOCKS = [
     Block(
         name="channelizer_ccf",
@@ -66,31 +91,7 @@ BLOCKS = [
         differences="It is `pfb.channelizer_ccf` with one output. A short channel map leaves the "
         "later channels in place. In C++, or with one channel, it needs taps. A tag goes to the "
         "nearest vector.",
-        companion=Companion(
-            "Polyphase Channelizer",
-            "Channelizers",
-            [
-                Parameter("nchans", "Channels", "int", 4, check="1 <= osr <= nchans"),
-                Parameter("taps", "Taps", "real_vector", "[]"),
-                Parameter("osr", "Oversampling Ratio", "real", 1.0).checking(
-                    "abs(nchans / osr - round(nchans / osr)) < 1e-5"
-                ),
-                Parameter("atten", "Attenuation", "real", 100),
-                SAMPLE_DELAY,
-                Parameter("ch_map", "Channel Map", "int_vector", "[]").checking(
-                    "len(ch_map) <= nchans and min([0, *ch_map]) >= 0 "
-                    "and max([0, *ch_map]) < nchans"
-                ),
-            ],
-            "${nchans}, ${taps or []}, ${osr}, ${atten}",
-            ["set_taps(${taps or []})", "set_channel_map(${ch_map or []})"],
-            calls_after_make=[
-                "set_channel_map(${ch_map or []})",
-                "declare_sample_delay(${samp_delay})",
-            ],
-            outputs=[port("complex", vlen="${ nchans }")],
-            imports=FIRDES,
-        ),
+        companion=ONE_PORT,
         cases=cases,
         setters=[Setter([4, taps_of(40), 4], "set_taps", [taps_of(9)], [4, taps_of(9), 4])],
         refusals=[
@@ -104,6 +105,29 @@ BLOCKS = [
         benchmarks=[
             Benchmark("", "100, np.hanning(2091), 2", "100 channels, 2091 taps, oversampled twice"),
             Benchmark("", "1024, np.hanning(16384)", "1024 channels, 16384 taps"),
+        ],
+    ),
+    Block(
+        name="channelizer_streams_ccf",
+        ports="c>c",
+        signature="numchans, taps=None, oversample_rate=1, atten=100",
+        form=Form.HIERARCHY,
+        doc="channelizer_ccf, with a port for each channel.",
+        twin="filter.pfb",
+        twin_name="channelizer_ccf",
+        differences="It is `pfb.channelizer_ccf`, with the other differences of the row above.",
+        companion=replace(
+            ONE_PORT,
+            label="Polyphase Channelizer to Streams",
+            parameters=[
+                *ONE_PORT.parameters,
+                Parameter("bus_structure_source", "Bus Connections", "raw", "[[0,],]", "part"),
+            ],
+            outputs=[port("complex", multiplicity="${ nchans }")],
+            id="pfb_channelizer_ccf",
+        ),
+        cases=lambda _: [
+            Case({"numchans": 2, "taps": taps_of(9)}, 2e-6, ports="c>cc", stride=2),
         ],
     ),
     Block(

@@ -7,6 +7,7 @@ import pmt
 
 from . import twins
 from .flat_graph import Leaf
+from .parts import Part, part_of_hierarchy
 
 NO_GAIN = "it is light, and its samples would cross the link for light blocks alone"
 
@@ -32,6 +33,23 @@ def without_gain(on_gpu: set[Leaf]) -> set[Leaf]:
         if is_fed and all(leaf.kind in twins.LIGHT for leaf in group):
             idle.update(group)
     return idle
+
+
+def is_better_whole(hierarchy: Part) -> bool:
+    """As a rule a hierarchy's blocks move one by one, so that a script can reach in and set them.
+
+    The exception holds a block with no twin, and has no setter but those that end at its members.
+    """
+    has_setters = any(name.startswith("set") for name in vars(twins.named(hierarchy.kind)))
+    is_mixed = any(part.hierarchy is None and not part.kind for part in hierarchy.descendants())
+    return is_mixed and (bool(hierarchy.members) or not has_setters)
+
+
+def check_all_on_gpu(twin: Any) -> None:
+    """A hierarchy of ours may hold the stock one, for an argument that it cannot serve."""
+    blocks = part_of_hierarchy(twin).children().values()
+    if not all(block.name().startswith("cuda_") for block in blocks):
+        raise ValueError("it would hold stock blocks")
 
 
 def check_ports(leaf: Leaf, twin: Any) -> None:

@@ -9,10 +9,11 @@ from typing import Any
 
 from gnuradio import gr
 
-from .parts import End, Part, unique_id
+from .parts import Part, unique_id
 from .twins import KeepList
 
 Port = tuple[Part, str, int | str]  # with "in" or "out"
+_BLOCK_TYPES = gr.gr_python.basic_block, gr.hier_block2, gr.gateway.gateway_block
 
 
 @dataclass(eq=False)
@@ -28,29 +29,19 @@ class Leaf:
     def kind(self) -> str:
         return self.part.kind or str(self.stock.name())
 
-
-def _ends_in(inside: Part) -> Iterator[End]:
-    ends = (end for wire in inside.wires for end in (wire.source, wire.sink))
-    return iter([*inside.portless, *ends])
-
-
-def holds(inside: Part, wanted: Callable[[Part], bool]) -> bool:
-    """Whether any block or hierarchy in it, at any depth, is the wanted one."""
-    parts = {end.part for end in _ends_in(inside) if end.part}
-    return any(wanted(part) or holds(part, wanted) for part in parts)
+    @property
+    def is_on_gpu(self) -> bool:
+        return self.part.twin is not None or self.kind.startswith("cuda_")
 
 
 def _variables_of(holder: Any) -> dict[int, str]:
     """The names under which a hierarchy or a module holds blocks, by their unique ids."""
     names: dict[int, str] = {}
     for name, value in list(getattr(holder, "__dict__", {}).items()):
-        if issubclass(type(value), gr.gr_python.basic_block | gr.hier_block2 | _PYTHON_BLOCK):
+        if issubclass(type(value), _BLOCK_TYPES):
             with suppress(AttributeError, RuntimeError):  # its constructor has failed
                 names.setdefault(unique_id(value.to_basic_block()), name)
     return names
-
-
-_PYTHON_BLOCK = gr.sync_block.__base__
 
 
 def _leaves_in(
@@ -60,7 +51,7 @@ def _leaves_in(
     yield inside
     variables = {} if path else _variables_of(sys.modules.get("__main__"))
     variables |= _variables_of(inside.owner and inside.owner())
-    for part, stock in {end.part: end.stock for end in _ends_in(inside) if end.part}.items():
+    for part, stock in inside.children().items():
         name = variables.get(unique_id(stock), stock.alias())
         names = [name, path + name, stock.alias(), stock.name(), part.kind.rpartition(".")[2]]
         leaf = Leaf(part, stock, path + name, keep.holds([*names, part.kind]) or is_kept)

@@ -2,6 +2,7 @@
 """Which blocks have moved and which have stayed, for cuda.report() and gr_cuda_run."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 
@@ -16,21 +17,24 @@ moved: Counter[Entry] = Counter()
 stayed: Counter[Entry] = Counter()
 
 
-def table(rows: list[tuple[str, ...]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "".join("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in rows)
+def table(head: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> str:
+    """With a blank line after it, or nothing at all if it has no rows."""
+    widths = [max(map(len, column)) for column in zip(head, *rows, strict=True)]
+    lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in (head, *rows))
+    return "\n".join(lines) + "\n\n" if rows else ""
 
 
-def blocks(count: int) -> str:
-    return f"{count} block{'s' * (count != 1)}"
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def _rows(entries: Counter[Entry]) -> list[tuple[str, ...]]:
+    return [
+        (label if count == 1 else f"{label} ({count} times)", kind, outcome)
+        for (label, kind, outcome), count in list(entries.items())
+    ]
 
 
 def tables() -> str:
-    text = ""
-    for entries, head in (moved, ("Moved", "Kind", "Twin")), (stayed, ("Stayed", "Kind", "Why")):
-        rows = [
-            (label if count == 1 else f"{label} ({count} times)", kind, outcome)
-            for (label, kind, outcome), count in list(entries.items())
-        ]
-        text += table([head, *rows]) + "\n" if rows else ""
-    return text
+    first = table(("Moved", "Kind", "Twin"), _rows(moved))
+    return first + table(("Stayed", "Kind", "Why"), _rows(stayed))

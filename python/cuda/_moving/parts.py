@@ -3,6 +3,7 @@
 
 import threading
 import weakref
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -46,7 +47,7 @@ class Part:
 
     # For a block with a twin:
     kind: str = ""  # such as "filter.fir_filter_ccf"
-    recipe: list[Call] = field(default_factory=list)  # its constructor, and then its setters
+    recipe: list[Call] = field(default_factory=list)  # its constructor and setters, until settled
     twin: Any = None  # once it has moved
     is_settled: bool = False  # it has moved, or it stays for good
 
@@ -55,6 +56,24 @@ class Part:
     owner: "weakref.ref[Any] | None" = None  # the Python one
     wires: list[Wire] = field(default_factory=list)
     portless: list[End] = field(default_factory=list)  # connected with no wire
+    members: dict[str, "Part"] = field(default_factory=dict)  # its attributes that have no twin
+
+    def settle(self, twin: Any = None) -> None:
+        """A method that finds no recipe looks for the twin without the lock, so that goes first."""
+        self.twin = twin
+        self.is_settled, self.recipe = True, []
+
+    def children(self) -> dict["Part", Any]:
+        """The blocks and hierarchies that are connected in this one, each with its basic_block."""
+        ends = [*self.portless, *(end for wire in self.wires for end in (wire.source, wire.sink))]
+        return {end.part: end.stock for end in ends if end.part}
+
+    def descendants(self) -> Iterator["Part"]:
+        """At any depth, but for those inside a hierarchy that has moved as one."""
+        for part in self.children():
+            yield part
+            if part.twin is None:
+                yield from part.descendants()
 
 
 _BY_UNIQUE_ID: "weakref.WeakValueDictionary[int, Part]" = weakref.WeakValueDictionary()

@@ -47,9 +47,9 @@ def _forward(cls: type, name: str) -> None:
     @functools.wraps(original)
     def method(self: Any, /, *arguments: Any, **keywords: Any) -> Any:
         part = find_part(self)
-        if part and part.kind and not part.is_settled:
+        if part and part.recipe:
             with LOCK:
-                if not part.is_settled:
+                if part.recipe:
                     result = original(self, *arguments, **keywords)
                     if result is None or name.startswith("set"):
                         part.recipe.append(_call(name, arguments, keywords))
@@ -70,6 +70,15 @@ def _forward_methods(cls: type) -> None:
             _forward(cls, name)
 
 
+def _record_members(hierarchy: Any, inside: Part) -> None:
+    """The setters of a hierarchy end at these blocks, and a script may call theirs too."""
+    for name, held in vars(hierarchy).items():
+        if isinstance(held, gr.gr_python.block) and not (member := part_of(held)).kind:
+            _forward_methods(type(held))
+            member.recipe = [Call("", (), {})]
+            inside.members[name] = member
+
+
 def _record_constructor(cls: type, kind: str, is_wanted: Callable[[], bool]) -> None:
     original = cls.__init__  # type: ignore[misc]
 
@@ -85,6 +94,7 @@ def _record_constructor(cls: type, kind: str, is_wanted: Callable[[], bool]) -> 
                 weakref.finalize(self, id, part).atexit = False  # holds it as long as `self` lives
             elif type(self) is cls:
                 part = part_of_hierarchy(self)
+                _record_members(self, part)
             else:
                 return  # a subclass may have wired itself otherwise
             part.kind, part.recipe = kind, [_call("", arguments, keywords)]
@@ -128,13 +138,17 @@ def _with_our_codes(value: Any) -> Any:
     return code if code.get_input_size() == value.get_input_size() else value
 
 
+def repeat_setters(part: Part, twin: Any) -> None:
+    for method, arguments, keywords in part.recipe[1:]:
+        getattr(twin, method)(*arguments, **keywords)
+
+
 def make_twin(part: Part) -> Any:
     """Raises whatever the twin does, if it refuses an argument or lacks a method."""
-    (_, arguments, keywords), *setters = part.recipe
+    _, arguments, keywords = part.recipe[0]
     twin = twins.named(twins.BLOCKS[part.kind])(
         *map(_with_our_codes, arguments),
         **{name: _with_our_codes(each) for name, each in keywords.items()},
     )
-    for method, arguments, keywords in setters:
-        getattr(twin, method)(*arguments, **keywords)
+    repeat_setters(part, twin)
     return twin

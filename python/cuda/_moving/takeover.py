@@ -1,21 +1,19 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Puts twins in the stock blocks' places, as a flowgraph starts or is unlocked."""
 
-import ctypes
 import functools
-import os
 import weakref
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from typing import Any
 
 from gnuradio import gr
 
 from .. import cuda_python
-from . import choice, ledger, twins
-from .flat_graph import Leaf, flatten, holds
+from . import choice, ledger, quiet, twins
+from .flat_graph import Leaf, flatten
 from .parts import LOCK, Part, part_of_hierarchy
-from .recipes import make_twin, record_recipes
+from .recipes import make_twin, record_recipes, repeat_setters
 from .wiring import record_wires, rewire
 
 keep = twins.KeepList()
@@ -25,69 +23,49 @@ _is_on = False
 _started: "weakref.WeakSet[Part]" = weakref.WeakSet()
 
 
-@contextmanager
-def _output_as_errors() -> Iterator[None]:
-    """GNU Radio logs to standard output by default, where a script may have its results."""
-    flush = ctypes.CDLL(None).fflush
-    with ExitStack() as restore:
-        with suppress(OSError):  # one of them is closed
-            flush(None)
-            output = os.dup(1)
-            restore.callback(os.close, output)
-            os.dup2(2, 1)
-            restore.callback(os.dup2, output, 1)
-            restore.callback(flush, None)
-        yield
-
-
 def _twin_for(leaf: Leaf) -> Any:
     global backend, backend_failure
     if not backend:
         try:
-            with _output_as_errors():  # it logs its choice of the CPU, and unknown settings
-                backend = cuda_python.backend()
+            with quiet.below(gr.log_levels.warn), quiet.output_as_errors():
+                backend = cuda_python.backend()  # it logs its choice, and unknown settings
         except (RuntimeError, ValueError) as failure:
             backend_failure = twins.first_line(failure)
             raise
-    return make_twin(leaf.part)
+    twin = make_twin(leaf.part)
+    if leaf.part.hierarchy is None and (cores := leaf.stock.processor_affinity()):
+        twin.set_processor_affinity(cores)  # a hierarchy sets it from C++, which no recipe shows
+    return twin
 
 
 def _settle(leaf: Leaf, twin: Any = None, reason: str = "") -> None:
-    leaf.part.twin, leaf.part.is_settled, leaf.part.recipe = twin, True, []
-    if twin:
-        ledger.moved[ledger.Entry(leaf.label, leaf.kind, twin.alias())] += 1
-    else:
+    leaf.part.settle(twin)
+    if twin is None:
         ledger.stayed[ledger.Entry(leaf.label, leaf.kind, reason)] += 1
-
-
-def _is_stock_leaf(part: Part) -> bool:
-    return part.hierarchy is None and not part.kind
+    else:
+        ledger.moved[ledger.Entry(leaf.label, leaf.kind, twin.alias())] += 1
 
 
 def _moves_whole(leaf: Leaf) -> bool:
-    """A hierarchy's blocks move one by one, since a script may reach in and set them.
-
-    One that has no setters, and holds a block with no twin, moves as one if it can.
-    """
+    """Moves a hierarchy as one, if that is better. If not, its blocks give their own reasons."""
     part = leaf.part
     if part.kind and not part.is_settled:
-        has_setters = any(name.startswith("set") for name in vars(twins.named(part.kind)))
-        if not (leaf.is_kept or has_setters) and holds(part, _is_stock_leaf):
-            with suppress(Exception):  # its blocks then give their own reasons
+        if not leaf.is_kept and choice.is_better_whole(part):
+            with suppress(Exception):
                 twin = _twin_for(leaf)
-                if all(end.stock.name().startswith("cuda_") for end in _blocks_in(twin)):
-                    _settle(leaf, twin)
-        part.is_settled, part.recipe = True, []
+                choice.check_all_on_gpu(twin)
+                stand_ins = {each: getattr(twin, name) for name, each in part.members.items()}
+                for member, stand_in in stand_ins.items():
+                    repeat_setters(member, stand_in)
+                for member, stand_in in stand_ins.items():
+                    member.settle(stand_in)
+                _settle(leaf, twin)
+        part.settle(part.twin)
     return part.twin is not None
 
 
-def _blocks_in(hierarchy: Any) -> list[Any]:
-    """One of ours may hold the stock block, for an argument that it cannot serve."""
-    return [wire.sink for wire in part_of_hierarchy(hierarchy).wires if wire.sink.part]
-
-
 def _decide(leaves: list[Leaf]) -> None:
-    ours = {leaf for leaf in leaves if leaf.part.twin or leaf.kind.startswith("cuda_")}
+    ours = {leaf for leaf in leaves if leaf.is_on_gpu}
     undecided = [leaf for leaf in leaves if not leaf.part.is_settled and leaf not in ours]
     reasons = {leaf: twins.KEPT for leaf in undecided if leaf.is_kept}
     reasons |= {leaf: twins.NO_TWIN for leaf in undecided if not leaf.part.kind}
@@ -111,17 +89,16 @@ def _decide(leaves: list[Leaf]) -> None:
         _settle(leaf, None if leaf in reasons else made[leaf], reasons.get(leaf, ""))
 
 
-def _rewire_all(inside: Part) -> bool:
-    if not inside.twin:
-        rewire(inside)
-    return False
-
-
-def _move(top: Part) -> None:
-    if holds(top, lambda part: bool(part.kind)) or _is_on:
+def _move(top: Part) -> AbstractContextManager[None]:
+    """Start or unlock the flowgraph in the context that this returns."""
+    if _is_on or any(part.kind for part in top.descendants()):
         _decide(flatten(top, keep, _moves_whole))
-        _rewire_all(top)
-        holds(top, _rewire_all)
+        for part in top, *top.descendants():
+            if part.twin is None:
+                rewire(part)
+    has_twins = any(part.twin is not None for part in top.descendants())
+    # GNU Radio logs each edge from a stock block to one of ours, by default to standard output.
+    return quiet.below(gr.log_levels.info) if has_twins else nullcontext()
 
 
 @functools.cache
@@ -134,20 +111,23 @@ def _install() -> None:
     def move_and_start(self: Any, /, *arguments: Any, **keywords: Any) -> None:
         with LOCK:
             top = part_of_hierarchy(self)
-            _move(top)
+            starting = _move(top)
             _started.add(top)
-        start(self, *arguments, **keywords)
+        with starting:
+            start(self, *arguments, **keywords)
 
     def move_and_unlock(self: Any) -> None:
         with LOCK:
             inside = part_of_hierarchy(self)
-            for top in list(_started):
-                if top is inside or holds(top, lambda part: part is inside):
-                    _move(top)
-        if isinstance(self, gr.top_block):
-            unlock_top(self)
-        else:
-            self._impl.unlock()
+            tops = [top for top in _started if top is inside or inside in top.descendants()]
+            restarts = [_move(top) for top in tops]
+        with ExitStack() as restarting:
+            for each in restarts:
+                restarting.enter_context(each)
+            if isinstance(self, gr.top_block):
+                unlock_top(self)
+            else:
+                self._impl.unlock()
 
     gr.top_block.start = move_and_start
     gr.top_block.unlock = gr.hier_block2.unlock = move_and_unlock

@@ -20,7 +20,7 @@ def _end(inside: Part, block: Any, port: Any) -> End:
 
 
 def _in_use(end: End) -> Any:
-    return end.part.twin.to_basic_block() if end.part and end.part.twin else end.stock
+    return end.part.twin.to_basic_block() if end.part and end.part.twin is not None else end.stock
 
 
 def _connect(method: str, inside: Part, *points: Any) -> None:

@@ -3,6 +3,7 @@
 
 import itertools
 import json
+import re
 import runpy
 from importlib.resources import files
 from pathlib import Path
@@ -32,6 +33,7 @@ def companion(monkeypatch, companion_home):
 def keys_of(companion):
     displays = {"cuda_pi_sink", "cuda_spectrum_sink_c", "cuda_constellation_sink_c"}
     keys = {key for key in companion.blocks if key.startswith("cuda_")}
+    keys -= {f"{key}_bus" for key in keys}  # they differ only in their ports' domain
     return sorted(keys if hasattr(cuda, "pi_sink") else keys - displays)
 
 
@@ -84,7 +86,7 @@ def design_for(companion, key, variants=None):
     design.rewrite()
     for block in tried:
         for port in (*block.sinks, *block.sources):
-            if port.domain != "cuda":
+            if port.domain == "message":
                 continue
             kind = {"type": port.dtype, "vlen": port.vlen}
             head = add(design, "cuda_head", num_items=4, **kind)
@@ -183,6 +185,19 @@ def test_a_block_has_its_stock_twins_category_and_parameters(companion):
         stock, ours = companion.blocks[stock_key], companion.blocks[key](design)
         assert ours.category[1:] == stock.category[1:]
         assert set(stock(design).params) <= set(ours.params), key
+
+
+def test_a_variable_changes_all_that_it_changes_in_the_twin(companion):
+    """If not, a converted flowgraph's slider would do nothing."""
+
+    def settable(key):
+        block = companion.blocks[key]
+        words = re.findall(r"\w+", " ".join(block.templates.get("callbacks") or ()))
+        return {each["id"] for each in block.parameters_data if each.get("dtype") != "enum"} & {*words}
+
+    twins = json.loads(files(cuda).joinpath("twins.json").read_text())["companion"]
+    missed = {key: settable(stock_key) - settable(key) for stock_key, key in twins.items()}
+    assert {key: names for key, names in missed.items() if names} == {}
 
 
 def test_a_definition_makes_a_code_or_lists_of_them(companion, tmp_path):

@@ -16,8 +16,8 @@ EXTREME_CASES = [case for case in _ALL_CASES if case.is_extreme]
 
 
 def stock_class(name):
-    module = DESCRIBED[name].twin
-    return module and getattr(stock(module), name)
+    block = DESCRIBED[name]
+    return block.twin and getattr(stock(block.twin), block.twin_name or name)
 
 
 def make_twin(case):

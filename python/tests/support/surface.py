@@ -14,7 +14,7 @@ from pathlib import Path
 import yaml
 from gnuradio import cuda
 
-APPS = "gr_cuda_bench", "gr_cuda_info", "gr_cuda_pi", "gr_cuda_spectrum"
+APPS = [f"gr_cuda_{each}" for each in ("bench", "convert", "info", "pi", "run", "spectrum")]
 OPENS_A_SCOPE = r"(?:template <.*?> )?(namespace|class|struct|enum(?: class)?) ?([\w:]*)"
 
 

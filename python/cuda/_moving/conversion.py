@@ -1,0 +1,165 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Puts twins in a saved flowgraph, and takes back each that Companion or the twin objects to.
+
+It edits the file's own data, so that whatever this Companion does not know of is kept.
+"""
+
+import re
+from collections.abc import Iterator
+from types import SimpleNamespace
+from typing import Any
+
+from . import qt_sinks, twins
+from .companion import Companion, Refusal, Saved, complaints_of, port_name
+
+Wire = tuple[str, str, str, str]  # the source's name and port, and the sink's
+
+
+def is_on_gpu(block: Any) -> bool:
+    return block.key.startswith("cuda_") or any(port.domain == "cuda" for port in block.ports())
+
+
+def has_samples(block: Any) -> bool:
+    """Unlike a variable, a widget, or a block with only messages."""
+    return not block.is_virtual_or_pad and any(port.domain != "message" for port in block.ports())
+
+
+def _wires(design: Any) -> set[Wire]:
+    """As Companion would save them."""
+    return {
+        (each.source_block.name, each.source_port.key, each.sink_block.name, each.sink_port.key)
+        for each in design.connections
+    }
+
+
+def _names_in(block: Any) -> set[str]:
+    texts = (each.value for key, each in block.params.items() if key not in ("id", "comment"))
+    return set(re.findall(r"\w+", " ".join(texts)))
+
+
+def _try_to_make(block: Any) -> None:
+    """Raises what the twin does for arguments that the editor has let through."""
+    names = {**block.parent_flowgraph.namespace, "self": SimpleNamespace()}
+    exec(block.templates.render("imports"), names)
+    if not block.is_variable:
+        exec(f"self.{block.name} = {block.templates.render('make')}", names)
+
+
+class Conversion:
+    def __init__(
+        self, companion: Companion, path: str, keep: twins.KeepList, with_displays: bool
+    ) -> None:
+        self._companion, self._path = companion, path
+        self._source = companion.read(path)
+        self._stock = companion.load(self._source, path)
+        self.warnings = [*companion.failed_connections(), *map(str, complaints_of(self._stock))]
+        self._refuse_if_broken()
+        self.blocks = {block.name: block for block in self._stock.blocks}
+        self.moved: dict[str, Saved] = {}
+        self.reasons: dict[str, str] = {}  # for those that stay
+        ids = twins.COMPANION_IDS | (qt_sinks.DISPLAYS if with_displays else {})
+        for saved in self._source.get("blocks", ()):
+            block = self.blocks[saved["name"]]
+            is_kept = keep.holds([block.name, block.key])
+            if block.is_dummy_block:
+                self.reasons[block.name] = "Companion does not have it"
+            elif block.key in ids and is_kept:
+                self.reasons[block.name] = twins.KEPT
+            elif block.key in ids:
+                try:
+                    self.moved[block.name] = self._twin_of(block, saved, ids[block.key])
+                except ValueError as refusal:
+                    self.reasons[block.name] = str(refusal)
+            elif has_samples(block) and not is_on_gpu(block):
+                self.reasons[block.name] = twins.NO_TWIN
+        self._take_back_the_objectionable()
+
+    def _refuse_if_broken(self) -> None:
+        """Where Companion must guess at a flowgraph, nothing can show that its copy is the same."""
+        names = [block.name for block in self._stock.blocks]
+        missing = [f" {block.name}(" for block in self._stock.blocks if block.is_dummy_block]
+        faults = [
+            f"two blocks are named {name}" for name in set(names[1:]) if names[1:].count(name) > 1
+        ]
+        if not self._stock.is_valid():
+            failed = self._companion.failed_connections()
+            faults += [each for each in failed if not any(name in each for name in missing)]
+        if faults:
+            raise Refusal("\n".join(f"{self._path}: {each}" for each in faults))
+
+    def _twin_of(self, block: Any, saved: Saved, twin_id: str) -> Saved:
+        """It is given each of the stock block's defaults too, since ours may differ."""
+        classes = self._companion.platform.blocks
+        if twin_id not in classes:
+            raise ValueError(f"Companion does not have {twin_id}: see GRC_BLOCKS_PATH")
+        if (block.bus_sink or block.bus_source) and f"{twin_id}_bus" in classes:
+            twin_id += "_bus"
+        twin = classes[twin_id](self._stock)
+        values = {name: each.get_value() for name, each in block.params.items() if name != "id"}
+        if block.key in qt_sinks.DISPLAYS:
+            values = qt_sinks.display_parameters(block.key, values)
+        else:
+            given = saved["parameters"].items()
+            values = {name: each for name, each in given if name not in twin.params} | values
+        for name, ours in twin.params.items():
+            if name in values and ours.is_enum() and values[name] not in ours.options:
+                raise ValueError(f"its twin's parameter {name} cannot be {values[name]}")
+        return saved | {"id": twin_id, "parameters": dict(sorted(values.items()))}
+
+    def _take_back_the_objectionable(self) -> None:
+        while True:
+            blocks = [self.moved.get(each["name"], each) for each in self._source.get("blocks", ())]
+            self.result = self._source | {"blocks": blocks}
+            self.design = self._companion.load(self.result, self._path)
+            found = dict(self._objections()) or dict(self._split_from_their_codes())
+            if not found:
+                return
+            self.reasons |= found
+            self.moved = {name: each for name, each in self.moved.items() if name not in found}
+
+    def _objections(self) -> Iterator[tuple[str, str]]:
+        blocks = {block.name: block for block in self.design.blocks}
+        old = set(complaints_of(self._stock))
+        broken = {each.block for each in old}
+        is_found = False
+        for name in self.moved:
+            if text := self._objection_to(self.blocks[name], blocks[name], name in broken):
+                is_found = True
+                yield name, text
+        if is_found:  # the rest may be only what follows from those
+            return
+        for wire in sorted(_wires(self._stock) ^ _wires(self.design)):
+            ends = (wire[0], f"output {wire[1]}"), (wire[2], f"input {wire[3]}")
+            for name, port in (end for end in ends if end[0] in self.moved):
+                yield name, f"Companion would lose the connection at its twin's {port}"
+        for complaint in set(complaints_of(self.design)) - old:
+            if complaint.block in self.moved and complaint.block not in broken:
+                yield complaint.block, f"its twin refuses: {complaint.text}"
+
+    @staticmethod
+    def _objection_to(stock: Any, twin: Any, is_broken: bool) -> str:
+        """A block that could not run before is not held to account for it."""
+        ours = {port_name(port): port for port in twin.ports()}
+        for port in stock.ports():
+            if any(port.connections()) and port.dtype != "bus":
+                same = ours.get(port_name(port))
+                if not same or (same.dtype, same.vlen) != (port.dtype, port.vlen):
+                    return f"its twin has no {port_name(port)} like this block's"
+        if twin.key in qt_sinks.DISPLAYS.values():
+            return ""  # it would open its window
+        try:
+            _try_to_make(twin)
+        except Exception as refusal:
+            if not (is_broken or isinstance(refusal, NameError)):
+                return f"its twin refuses: {twins.first_line(refusal)}"
+        return ""
+
+    def _split_from_their_codes(self) -> Iterator[tuple[str, str]]:
+        """A variable with a twin defines a code, and moves with the blocks that use it."""
+        for code in self.blocks.values():
+            if code.is_variable and code.key in twins.COMPANION_IDS:
+                users = [name for name, each in self.blocks.items() if code.name in _names_in(each)]
+                staying = [name for name in (code.name, *users) if name not in self.moved]
+                for name in (code.name, *users) if staying else ():
+                    if name in self.moved:
+                        yield name, f"it shares a code with {staying[0]}, which stays"
