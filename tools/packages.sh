@@ -12,7 +12,7 @@ apt_packages=(
     libvulkan-dev glslang-tools libglfw3-dev libpng-dev libfreetype-dev fonts-dejavu-core
     mesa-vulkan-drivers
     libgtest-dev python3-pytest vulkan-validationlayers xvfb openbox wmctrl xdotool x11-apps
-    gir1.2-gtk-3.0
+    gir1.2-gtk-3.0 gr-satellites
 )
 
 install_apt() {

@@ -48,6 +48,18 @@ def companion_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("HOME", str(home))
 
 
+@pytest.fixture(scope="module")
+def grc_library(tmp_path_factory):
+    """Companion's, as gr_cuda_convert uses it. It compiles into one folder."""
+    from gnuradio.cuda._moving.companion import Companion
+
+    home = tmp_path_factory.getbasetemp() / "home"
+    home.mkdir(exist_ok=True)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HOME", str(home))
+        yield Companion(str(tmp_path_factory.mktemp("compiled")))
+
+
 @pytest.fixture
 def examples():
     return Path(os.environ["GR_CUDA_EXAMPLES"])

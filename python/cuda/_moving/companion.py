@@ -33,6 +33,11 @@ def port_name(port: Any) -> str:
     return f"{'input' if port.is_sink else 'output'} {port.key}"
 
 
+def is_hierarchy(saved: Saved) -> bool:
+    options = saved["options"].get("parameters", {})
+    return str(options.get("generate_options")).startswith("hb")
+
+
 def complaints_of(design: Any) -> list[Complaint]:
     """Those that stop Companion from compiling it."""
     found = []
@@ -104,8 +109,6 @@ class Companion:
         if complaints := complaints_of(design):
             lines = (*self.failed_connections(), *complaints)
             raise Refusal("\n".join(f"{path}: {each}" for each in lines))
-        if design.get_option("generate_options").startswith("hb"):
-            raise Refusal(f"{path} is a hierarchical block, which cannot run by itself")
         try:
             generator = self.platform.Generator(design, self._folder)
             generator.write()
@@ -136,6 +139,9 @@ def main() -> None:
     """For gr_cuda_run: compiles FLOWGRAPH into FOLDER, and ends its output with the script."""
     flowgraph, folder = sys.argv[1:]
     try:
-        print("\n" + Companion(folder).compile(flowgraph))
+        companion = Companion(folder)
+        if is_hierarchy(companion.read(flowgraph)):
+            raise Refusal(f"{flowgraph} is a hierarchical block, which cannot run by itself")
+        print("\n" + companion.compile(flowgraph))
     except Refusal as refusal:
         sys.exit(str(refusal))

@@ -5,6 +5,7 @@ It edits the file's own data, so that whatever this Companion does not know of i
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from types import SimpleNamespace
 from typing import Any
@@ -58,10 +59,14 @@ class Conversion:
         self.moved: dict[str, Saved] = {}
         self.reasons: dict[str, str] = {}  # for those that stay
         ids = twins.COMPANION_IDS | (qt_sinks.DISPLAYS if with_displays else {})
+        names = Counter(saved["name"] for saved in self._source.get("blocks", ()))
         for saved in self._source.get("blocks", ()):
             block = self.blocks[saved["name"]]
             is_kept = keep.holds([block.name, block.key])
-            if block.is_dummy_block:
+            if names[block.name] > 1:  # which is legal, if all but one are disabled
+                if has_samples(block):
+                    self.reasons[block.name] = "another block has the same name"
+            elif block.is_dummy_block:
                 self.reasons[block.name] = "Companion does not have it"
             elif block.key in ids and is_kept:
                 self.reasons[block.name] = twins.KEPT
@@ -76,15 +81,10 @@ class Conversion:
 
     def _refuse_if_broken(self) -> None:
         """Where Companion must guess at a flowgraph, nothing can show that its copy is the same."""
-        names = [block.name for block in self._stock.blocks]
         missing = [f" {block.name}(" for block in self._stock.blocks if block.is_dummy_block]
-        faults = [
-            f"two blocks are named {name}" for name in set(names[1:]) if names[1:].count(name) > 1
-        ]
-        if not self._stock.is_valid():
-            failed = self._companion.failed_connections()
-            faults += [each for each in failed if not any(name in each for name in missing)]
-        if faults:
+        failed = self._companion.failed_connections()
+        faults = [each for each in failed if not any(name in each for name in missing)]
+        if faults and not self._stock.is_valid():
             raise Refusal("\n".join(f"{self._path}: {each}" for each in faults))
 
     def _twin_of(self, block: Any, saved: Saved, twin_id: str) -> Saved:

@@ -50,6 +50,7 @@ class Part:
     recipe: list[Call] = field(default_factory=list)  # its constructor and setters, until settled
     twin: Any = None  # once it has moved
     is_settled: bool = False  # it has moved, or it stays for good
+    is_member: bool = False  # its "twin" is a block inside its hierarchy's twin, and only like it
 
     # For a Python hierarchy:
     hierarchy: Any = None  # the C++ object

@@ -55,6 +55,8 @@ def _forward(cls: type, name: str) -> None:
                         part.recipe.append(_call(name, arguments, keywords))
                     return result
         if part and hasattr(part.twin, name):
+            if part.is_member and name.startswith("set_"):  # for getters that the stand-in lacks
+                original(self, *arguments, **keywords)
             return getattr(part.twin, name)(*arguments, **keywords)
         return original(self, *arguments, **keywords)
 
@@ -75,8 +77,30 @@ def _record_members(hierarchy: Any, inside: Part) -> None:
     for name, held in vars(hierarchy).items():
         if isinstance(held, gr.gr_python.block) and not (member := part_of(held)).kind:
             _forward_methods(type(held))
-            member.recipe = [Call("", (), {})]
+            member.recipe, member.is_member = [Call("", (), {})], True
             inside.members[name] = member
+
+
+def _record_block(block: Any, cls: type, kind: str, constructor: Call) -> None:
+    _forward_methods(cls)
+    part = part_of(block)
+    weakref.finalize(block, id, part).atexit = False  # holds it as long as `block` lives
+    part.kind, part.recipe = kind, [constructor]
+
+
+def _record_factory(cls: type, kind: str, is_wanted: Callable[[], bool]) -> None:
+    """fft.fft_vcc is no block: its __new__ returns one of two."""
+    original = cls.__new__
+
+    @functools.wraps(original)
+    def new(subclass: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        block = original(subclass, *arguments, **keywords)
+        if is_wanted():
+            with LOCK:
+                _record_block(block, type(block), kind, _call("", arguments, keywords))
+        return block
+
+    cls.__new__ = staticmethod(new)  # type: ignore[method-assign, assignment]
 
 
 def _record_constructor(cls: type, kind: str, is_wanted: Callable[[], bool]) -> None:
@@ -89,15 +113,11 @@ def _record_constructor(cls: type, kind: str, is_wanted: Callable[[], bool]) -> 
             return
         with LOCK:
             if not isinstance(self, gr.hier_block2):
-                _forward_methods(cls)
-                part = part_of(self)
-                weakref.finalize(self, id, part).atexit = False  # holds it as long as `self` lives
-            elif type(self) is cls:
+                _record_block(self, cls, kind, _call("", arguments, keywords))
+            elif type(self) is cls:  # a subclass may have wired itself otherwise
                 part = part_of_hierarchy(self)
                 _record_members(self, part)
-            else:
-                return  # a subclass may have wired itself otherwise
-            part.kind, part.recipe = kind, [_call("", arguments, keywords)]
+                part.kind, part.recipe = kind, [_call("", arguments, keywords)]
 
     cls.__init__ = constructor  # type: ignore[misc]
 
@@ -120,7 +140,8 @@ def record_recipes(is_wanted: Callable[[], bool]) -> None:
     """Call it once. It changes the stock classes themselves, however a script came by them."""
     kinds = {twins.named(kind): kind for kind in sorted(twins.BLOCKS, key=len, reverse=True)}
     for cls, kind in kinds.items():  # each once, by its shortest name
-        _record_constructor(cls, kind, is_wanted)
+        is_block = issubclass(cls, gr.gr_python.basic_block | gr.hier_block2)
+        (_record_constructor if is_block else _record_factory)(cls, kind, is_wanted)
     for kind in twins.CODES:
         _record_code(kind)
     for name in "_post", "post":  # scripts call these on block.to_basic_block()

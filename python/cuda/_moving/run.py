@@ -52,8 +52,8 @@ def say(text: str) -> None:
 
 def summary() -> str:
     moved, stayed = ledger.moved.total(), ledger.stayed.total()
-    place = "the CPU backend" if takeover.backend == "cpu" else "the GPU"
-    line = f"gr_cuda_run: {ledger.counted(moved, 'block')} moved to {place}, and {stayed} stayed."
+    place = {"cpu": " to the CPU backend", "cuda": " to the GPU"}.get(takeover.backend, "")
+    line = f"gr_cuda_run: {ledger.counted(moved, 'block')} moved{place}, and {stayed} stayed."
     if takeover.backend == "cpu" and moved:
         line += " With no GPU in use, the stock blocks would be quicker."
     if takeover.backend_failure:

@@ -29,6 +29,8 @@ def named(name: str) -> Any:
 
 
 def first_line(refusal: BaseException) -> str:
+    if "incompatible" in str(refusal) and isinstance(refusal, TypeError):  # pybind11's
+        return "it does not take arguments of these types"
     return (str(refusal).strip() or type(refusal).__name__).splitlines()[0]
 
 

@@ -190,13 +190,17 @@ def test_a_block_has_its_stock_twins_category_and_parameters(companion):
 def test_a_variable_changes_all_that_it_changes_in_the_twin(companion):
     """If not, a converted flowgraph's slider would do nothing."""
 
+    def in_callbacks(key):
+        callbacks = companion.blocks[key].templates.get("callbacks") or ()
+        return set(re.findall(r"\w+", " ".join(callbacks)))
+
     def settable(key):
-        block = companion.blocks[key]
-        words = re.findall(r"\w+", " ".join(block.templates.get("callbacks") or ()))
-        return {each["id"] for each in block.parameters_data if each.get("dtype") != "enum"} & {*words}
+        parameters = companion.blocks[key].parameters_data
+        variable = {each["id"] for each in parameters if each.get("dtype") != "enum"}
+        return variable & in_callbacks(key) - {"id", "nthreads"}  # which change no result
 
     twins = json.loads(files(cuda).joinpath("twins.json").read_text())["companion"]
-    missed = {key: settable(stock_key) - settable(key) for stock_key, key in twins.items()}
+    missed = {key: settable(stock_key) - in_callbacks(key) for stock_key, key in twins.items()}
     assert {key: names for key, names in missed.items() if names} == {}
 
 
