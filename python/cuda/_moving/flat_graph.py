@@ -70,9 +70,9 @@ def flatten(top: Part, keep: KeepList, is_whole: Callable[[Leaf], bool]) -> list
             leaves.setdefault(found.part, found).is_kept |= found.is_kept
             continue
         for wire in found.wires:
-            (source, _, out), (sink, _, into) = wire.source, wire.sink
-            start = (source, "out", out) if source else (found, "in", out)
-            wires.append((start, (sink, "in", into) if sink else (found, "out", into)))
+            (writer, _, out), (reader, _, into) = wire.source, wire.sink
+            start = (writer, "out", out) if writer else (found, "in", out)
+            wires.append((start, (reader, "in", into) if reader else (found, "out", into)))
     feeder_of = {sink: source for source, sink in wires}
     for source, sink in wires:
         for part, side, port in source, sink:

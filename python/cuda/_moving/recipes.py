@@ -76,7 +76,7 @@ def _record_members(hierarchy: Any, inside: Part) -> None:
     """The setters of a hierarchy end at these blocks, and a script may call theirs too."""
     for name, held in vars(hierarchy).items():
         if isinstance(held, gr.gr_python.block) and not (member := part_of(held)).kind:
-            _forward_methods(type(held))
+            _forward_methods(held.__class__)
             member.recipe, member.is_member = [Call("", (), {})], True
             inside.members[name] = member
 
@@ -97,10 +97,10 @@ def _record_factory(cls: type, kind: str, is_wanted: Callable[[], bool]) -> None
         block = original(subclass, *arguments, **keywords)
         if is_wanted():
             with LOCK:
-                _record_block(block, type(block), kind, _call("", arguments, keywords))
+                _record_block(block, block.__class__, kind, _call("", arguments, keywords))
         return block
 
-    cls.__new__ = staticmethod(new)  # type: ignore[method-assign, assignment]
+    cls.__new__ = staticmethod(new)  # type: ignore[method-assign]
 
 
 def _record_constructor(cls: type, kind: str, is_wanted: Callable[[], bool]) -> None:

@@ -65,7 +65,7 @@ def summary() -> str:
 
 def a_block_has_failed() -> bool:
     try:
-        cuda.check_errors()  # type: ignore[attr-defined]
+        cuda.check_errors()
     except RuntimeError as failure:
         say(f"gr_cuda_run: {failure}")
         return True
@@ -92,7 +92,12 @@ def compiled(flowgraph: str) -> str:
     Companion runs the flowgraph's expressions, so it gets a process of its own.
     """
     folder, process = tempfile.mkdtemp(prefix="gr_cuda_run-"), os.getpid()
-    atexit.register(lambda: os.getpid() == process and shutil.rmtree(folder, ignore_errors=True))
+
+    @atexit.register
+    def remove_folder() -> None:
+        if os.getpid() == process:  # not in the script's children
+            shutil.rmtree(folder, ignore_errors=True)
+
     module = f"{__package__}.companion"
     result = subprocess.run(
         [sys.executable, "-c", f"from {module} import main; main()", flowgraph, folder],

@@ -7,9 +7,8 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from typing import Any
 
-from gnuradio import gr
+from gnuradio import cuda, gr
 
-from .. import cuda_python
 from . import choice, ledger, quiet, twins
 from .flat_graph import Leaf, flatten
 from .parts import LOCK, Part, part_of_hierarchy
@@ -28,7 +27,7 @@ def _twin_for(leaf: Leaf) -> Any:
     if not backend:
         try:
             with quiet.below(gr.log_levels.warn), quiet.output_as_errors():
-                backend = cuda_python.backend()  # it logs its choice, and unknown settings
+                backend = cuda.backend()  # it logs its choice, and unknown settings
         except (RuntimeError, ValueError) as failure:
             backend_failure = twins.first_line(failure)
             raise

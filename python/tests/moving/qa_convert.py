@@ -56,7 +56,7 @@ def source(tmp_path):
 
 @pytest.fixture
 def converted(grc_library, source, tmp_path):
-    """Gives the new file's contents and the listing, and sees that a second pass changes nothing."""
+    """Gives the new file's contents and the listing. A second pass must change nothing."""
 
     def convert_twice(saved, keep=(), displays=False):
         paths = source(saved), tmp_path / "once.grc", tmp_path / "twice.grc"
@@ -93,7 +93,7 @@ def test_both_commands(run, source, companion_home, tmp_path):
 
 
 def test_all_but_the_ids_is_kept(converted, output_of):
-    comment = "for two blocks:\n'é' ${x} \"\"\""
+    comment = 'for two blocks:\n\'é\' ${x} """'
     middle = block("middle", "blocks_multiply_const_vxx", "bypassed", type="float", const="gain*2")
     middle["parameters"]["comment"] = comment
     before = line(middle, block("spare", "blocks_add_xx", "disabled", type="float"))

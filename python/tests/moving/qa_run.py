@@ -147,7 +147,8 @@ def test_every_stock_class_in_the_map_is_watched(launch, script):
         from gnuradio import cuda
         from gnuradio.cuda._moving import twins
         cuda.accelerate()
-        watched = lambda cls: any(hasattr(each, "__wrapped__") for each in (cls.__init__, cls.__new__))
+        def watched(cls):
+            return hasattr(cls.__init__, "__wrapped__") or hasattr(cls.__new__, "__wrapped__")
         print(len(twins.BLOCKS) > 200, [k for k in twins.BLOCKS if not watched(twins.named(k))])
         """
     assert launch(sys.executable, script(body))[:2] == (0, "True []\n")

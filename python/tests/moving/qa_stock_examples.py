@@ -17,7 +17,11 @@ from gnuradio.cuda._moving import convert
 from gnuradio.cuda._moving.companion import Refusal, is_hierarchy
 
 FOLDER = Path(gr.prefix(), "share/gnuradio/examples")
-SAMPLE = ["filter/channelizer_demo.grc", "filter/resampler_demo.grc", "digital/burst_shaper.grc"]
+SAMPLE = [
+    "filter/polyphase_channelizer_demo.grc",
+    "filter/resampler_demo.grc",
+    "digital/burst_shaper.grc",
+]
 ALL = sorted(str(each.relative_to(FOLDER)) for each in FOLDER.rglob("*.grc"))
 ALL = [each for each in ALL if not each.startswith("cuda/")]
 HARDWARE = re.compile(r"\b(uhd|soapy|audio|iio|video_sdl)\.\w+\(|tuntap")
