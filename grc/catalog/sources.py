@@ -294,15 +294,17 @@ BLOCKS = [
             "Vector Source",
             "Misc",
             [
-                Parameter("vector", "Vector", "${ type.vec_type }", "(0, 0, 0)").checking(
-                    "len(vector) % max(vlen, 1) == 0"
+                # As a vector, Companion would put a range or a bytearray inside a list.
+                Parameter("vector", "Vector", "raw", "(0, 0, 0)").checking(
+                    "len(vector if hasattr(vector, '__len__') else [vector]) % max(vlen, 1) == 0"
                 ),
                 Parameter("tags", "Tags", "raw", "[]"),
                 yes_or_no("repeat", "Repeat", True),
                 VLEN,
             ],
-            "${vector or []}, ${repeat}, ${vlen}, ${tags or []}",
-            ["set_data(${vector or []}, ${tags or []})"],
+            "numpy.ravel((${vector})), ${repeat}, ${vlen}, ${tags or []}",
+            ["set_data(numpy.ravel((${vector})), ${tags or []})"],
+            imports="import numpy",
         ),
         cases=vector_cases,
         refusals=[

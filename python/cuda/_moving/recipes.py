@@ -36,9 +36,8 @@ def _snapshot(value: Any) -> Any:
 
 
 def _call(method: str, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Call:
-    return Call(
-        method, _snapshot(arguments), {name: _snapshot(each) for name, each in keywords.items()}
-    )
+    named = {name: _snapshot(each) for name, each in keywords.items()}
+    return Call(method, tuple(map(_snapshot, arguments)), named)
 
 
 def _forward(cls: type, name: str) -> None:

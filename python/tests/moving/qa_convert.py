@@ -122,13 +122,13 @@ def test_a_bus(converted, output_of):
     streams = {"type": "float", "num_streams": 2}
     before = line(
         block("middle", "blocks_deinterleave", states={"bus_source": True}, **streams),
-        block("sum", "blocks_add_xx", states={"bus_sink": True}, type="float"),
+        block("adder", "blocks_add_xx", states={"bus_sink": True}, type="float"),
     )
     before["blocks"][1]["parameters"]["vector"] = "range(8)"
-    wires = "middle 2 sum 2", "middle 0 sum 0", "middle 1 sum 1", "sum 0 sink 0"
+    wires = "middle 2 adder 2", "middle 0 adder 0", "middle 1 adder 1", "adder 0 sink 0"
     before["connections"][1:] = map(str.split, wires)
     after, _ = converted(before)
-    assert kinds(after)["sum"] == "cuda_add_xx_bus"
+    assert kinds(after)["adder"] == "cuda_add_xx_bus"
     assert after["connections"] == before["connections"]
     assert output_of() == [1, 5, 9, 13]
 
@@ -143,7 +143,7 @@ def test_a_missing_block_is_kept_as_it_is(converted):
 
 def test_each_reason_for_staying(converted, output_of):
     twice = [block("twice", "blocks_add_xx", "disabled", type=each) for each in ("float", "int")]
-    odd = block("odd", "analog_sig_source_x", "disabled", freq="float('nan')")
+    odd = block("odd", "analog_sig_source_x", "disabled", samp_rate=1, freq="float('nan')")
     after, listing = converted(line(None, odd, *twice), keep=["fir_*"])
     assert [each for each in kinds(after).values() if "cuda" in each] == ["cuda_vector_source_x"]
     assert after["blocks"][-2:] == twice
@@ -208,3 +208,14 @@ def test_it_never_overwrites_its_input(converted, source, tmp_path, link):
     with pytest.raises(Refusal, match="itself"):
         converted(line())
     assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("vector", "values"), [("bytearray([1, 2])", [3, 6]), ("5", [15]), ("1, 2", [3, 6]), ("", [])]
+)
+def test_each_way_to_write_a_vector(source, output_of, vector, values):
+    saved = line()
+    saved["blocks"][1]["id"] = "cuda_vector_source_x"
+    saved["blocks"][1]["parameters"]["vector"] = vector
+    source(saved)
+    assert output_of("in.grc") == values

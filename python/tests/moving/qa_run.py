@@ -217,23 +217,32 @@ def test_a_channelizer_moves_as_one_and_keeps_its_members(both_ways):
     assert "bank" in ran.table("Moved")
 
 
-def test_messages_and_tags_reach_a_twin(both_ways):
+def test_messages_reach_a_twin(both_ways):
     ran = both_ways("""
-        tag = gr.tag_utils.python_to_tag((8, pmt.intern("key"), pmt.from_long(5), pmt.PMT_F))
-        endless = blocks.vector_source_f([1] * 16, True, 1, [tag])
+        ones, last = blocks.vector_source_f([1], True), blocks.probe_signal_f()
         mute, strobe = blocks.mute_ff(True), blocks.message_strobe(pmt.PMT_F, 10)
-        last = blocks.probe_signal_f()
-        graph.connect(endless, filter.fir_filter_fff(2, [3]), mute, last)
-        graph.connect(mute, blocks.head(4, 16), sink)
+        graph.connect(ones, filter.fir_filter_fff(2, [3]), mute, last)
         graph.msg_connect(strobe, "strobe", mute, "set_mute")
         graph.start()
-        while not last.level() or len(sink.data()) < 16:
+        while not last.level():
             time.sleep(0.01)
         graph.stop()
         graph.wait()
-        print(last.level(), [(each.offset, pmt.to_long(each.value)) for each in sink.tags()])
+        print(last.level())
         """)
     assert "mute" in ran.table("Moved")
+
+
+def test_tags_reach_a_twin(both_ways):
+    ran = both_ways("""
+        tag = gr.tag_utils.python_to_tag((8, pmt.intern("key"), pmt.from_long(5), pmt.PMT_F))
+        tagged = blocks.vector_source_f([1] * 16, False, 1, [tag])
+        tag.offset = 2
+        graph.connect(tagged, filter.fir_filter_fff(2, [3]), sink)
+        graph.run()
+        print([(each.offset, pmt.to_long(each.value)) for each in sink.tags()])
+        """)
+    assert "tagged" in ran.table("Moved")
 
 
 def test_a_block_that_is_added_under_the_lock_moves(both_ways):

@@ -26,8 +26,8 @@ ALL = sorted(str(each.relative_to(FOLDER)) for each in FOLDER.rglob("*.grc"))
 ALL = [each for each in ALL if not each.startswith("cuda/")]
 HARDWARE = re.compile(r"\b(uhd|soapy|audio|iio|video_sdl)\.\w+\(|tuntap")
 NETWORK = re.compile(r"\b(zeromq|network)\.\w+\(|socket|ctrlport|xmlrpc", re.IGNORECASE)
-# Their twins draw other samples, so they are kept, and all that follows them can be compared.
-RANDOM = "*noise_source*", "random_uniform_source*", "*fading_model*", "*channel_model*"
+# By the reference, these give other noise, or an exact frequency where stock rounds to 32 bits.
+DIFFERING = "*noise_source*", "random_uniform*", "*fading_model*", "*channel_model*", "sig_source*"
 TAPPED = Path(__file__).with_name("tapped.py")
 
 
@@ -84,9 +84,12 @@ def test_an_example(grc_library, tmp_path, name):
     status, _, expected = run_tapped([sys.executable], script, tmp_path / "stock")
     if status != 0:
         pytest.skip("it compiles once converted, but it does not run as it is")
-    launcher = ["gr_cuda_run", *(f"--keep={each}" for each in RANDOM)]
-    status, output, found = run_tapped(launcher, script, tmp_path / "ours")
-    assert status == 0, output
-    if different := [tap for tap in expected if not agree(tap, expected[tap], found[tap])]:
-        again = run_tapped([sys.executable], script, tmp_path / "again")[2]
-        assert [tap for tap in different if agree(tap, expected[tap], again[tap])] == [], output
+    for step, kept in ("all", ()), ("most", DIFFERING):
+        launcher = ["gr_cuda_run", *(f"--keep={each}" for each in kept)]
+        status, output, found = run_tapped(launcher, script, tmp_path / step)
+        assert status == 0, output
+        different = [tap for tap in expected if not agree(tap, expected[tap], found[tap])]
+        if not different:
+            return
+    again = run_tapped([sys.executable], script, tmp_path / "again")[2]
+    assert [tap for tap in different if agree(tap, expected[tap], again[tap])] == [], output

@@ -42,8 +42,9 @@ def connect_and_tap(graph, source, sink, connect=gr.top_block.connect):
 
 
 def end_in_time():
+    while not callable(signal.getsignal(signal.SIGTERM)):  # the script sets it after start()
+        time.sleep(0.05)
     deadline = time.monotonic() + seconds
-    time.sleep(0.3)  # for the script to set its handler
     while time.monotonic() < deadline and not (
         taps and all(len(tap.kept) >= TAP_BYTES for tap in taps.values())
     ):
