@@ -20,7 +20,7 @@ FOLDER = Path(gr.prefix(), "share/gnuradio/examples")
 SAMPLE = [
     "filter/polyphase_channelizer_demo.grc",
     "filter/resampler_demo.grc",
-    "digital/burst_shaper.grc",
+    "digital/mpsk_stage6.grc",
 ]
 ALL = sorted(str(each.relative_to(FOLDER)) for each in FOLDER.rglob("*.grc"))
 ALL = [each for each in ALL if not each.startswith("cuda/")]
@@ -28,6 +28,7 @@ HARDWARE = re.compile(r"\b(uhd|soapy|audio|iio|video_sdl)\.\w+\(|tuntap")
 NETWORK = re.compile(r"\b(zeromq|network)\.\w+\(|socket|ctrlport|xmlrpc", re.IGNORECASE)
 # By the reference, these give other noise, or an exact frequency where stock rounds to 32 bits.
 DIFFERING = "*noise_source*", "random_uniform*", "*fading_model*", "*channel_model*", "sig_source*"
+CLOCK = re.compile(r"symbol_sync|clock_sync|clock_recovery")
 TAPPED = Path(__file__).with_name("tapped.py")
 
 
@@ -38,7 +39,7 @@ def run_tapped(launcher, script, folder):
     isolation = ["unshare", "-rn"] if NETWORK.search(Path(script).read_text()) else []
     try:
         done = subprocess.run(
-            [*isolation, *launcher, TAPPED, script, "2"],
+            [*isolation, *launcher, TAPPED, script, "3"],
             cwd=folder,
             env=os.environ | {"QT_QPA_PLATFORM": "offscreen"},
             stdin=subprocess.DEVNULL,
@@ -53,7 +54,7 @@ def run_tapped(launcher, script, folder):
     return done.returncode, done.stdout[-2000:].decode(errors="replace"), taps
 
 
-def agree(name, theirs, ours):
+def agree(name, theirs, ours, has_clock):
     """As far as both go. The name ends with the item's size, and 4 bytes may be a float."""
     size = int(name.rpartition(":")[2])
     count = min(len(theirs), len(ours)) // 4 * 4
@@ -62,7 +63,9 @@ def agree(name, theirs, ours):
     if np.array_equal(theirs[:count], ours[:count]):
         return True
     theirs, ours = (each[:count].view(np.float32).astype(float) for each in (theirs, ours))
-    return size % 4 == 0 and np.abs(ours - theirs).max() <= 1e-3 * np.abs(theirs).max()
+    errors = np.abs(ours - theirs) / max(np.abs(theirs).max(), 0.1)  # it may be all rounding
+    # docs/loops.md: two clocks are now and then a step of their interpolator apart.
+    return size % 4 == 0 and (errors.mean() <= 3e-3 if has_clock else errors.max() <= 1e-3)
 
 
 @pytest.mark.parametrize("name", ALL if os.environ.get("GR_CUDA_ALL_EXAMPLES") else SAMPLE)
@@ -84,12 +87,16 @@ def test_an_example(grc_library, tmp_path, name):
     status, _, expected = run_tapped([sys.executable], script, tmp_path / "stock")
     if status != 0:
         pytest.skip("it compiles once converted, but it does not run as it is")
+    has_clock = bool(CLOCK.search(Path(script).read_text()))
+
+    def unlike_stock(taps):
+        return {tap for tap in expected if not agree(tap, expected[tap], taps[tap], has_clock)}
+
     for step, kept in ("all", ()), ("most", DIFFERING):
         launcher = ["gr_cuda_run", *(f"--keep={each}" for each in kept)]
         status, output, found = run_tapped(launcher, script, tmp_path / step)
         assert status == 0, output
-        different = [tap for tap in expected if not agree(tap, expected[tap], found[tap])]
-        if not different:
+        if not unlike_stock(found):
             return
     again = run_tapped([sys.executable], script, tmp_path / "again")[2]
-    assert [tap for tap in different if agree(tap, expected[tap], again[tap])] == [], output
+    assert unlike_stock(found) <= unlike_stock(again), output

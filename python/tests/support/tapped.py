@@ -4,7 +4,6 @@
 It ends the script as a user would, once it has enough or the time is up, and writes taps.npz.
 """
 
-import atexit
 import os
 import random
 import runpy
@@ -63,8 +62,15 @@ def save():
 
 
 gr.top_block.connect, gr.top_block.start = connect_and_tap, start_and_watch
-atexit.register(save)
 random.seed(1)
 np.random.seed(1)
 sys.argv, sys.path[0] = [script], os.path.dirname(script)
-runpy.run_path(script, run_name="__main__")
+try:
+    runpy.run_path(script, run_name="__main__")
+except SystemExit as ending:
+    if ending.code:
+        raise
+save()
+if cuda := sys.modules.get("gnuradio.cuda"):
+    cuda.check_errors()
+os._exit(0)  # stock Qt flowgraphs now and then crash while Python takes them apart
