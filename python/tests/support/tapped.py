@@ -62,6 +62,7 @@ def save():
 
 
 gr.top_block.connect, gr.top_block.start = connect_and_tap, start_and_watch
+os.dup2(os.pipe()[0], 0)  # "Press Enter to quit" must wait
 random.seed(1)
 np.random.seed(1)
 sys.argv, sys.path[0] = [script], os.path.dirname(script)
