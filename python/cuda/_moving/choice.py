@@ -39,10 +39,12 @@ def is_better_whole(hierarchy: Part) -> bool:
     """As a rule a hierarchy's blocks move one by one, so that a script can reach in and set them.
 
     The exception holds a block with no twin, and has no setter but those that end at its members.
+    The script must not have set its other blocks, for which its twin has no stand-ins.
     """
     has_setters = any(name.startswith("set") for name in vars(twins.named(hierarchy.kind)))
     is_mixed = any(part.hierarchy is None and not part.kind for part in hierarchy.descendants())
-    return is_mixed and (bool(hierarchy.members) or not has_setters)
+    is_altered = any(part.kind and part.recipe[1:] for part in hierarchy.descendants())
+    return is_mixed and not is_altered and (bool(hierarchy.members) or not has_setters)
 
 
 def check_all_on_gpu(twin: Any) -> None:

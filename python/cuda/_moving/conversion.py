@@ -4,9 +4,13 @@
 It edits the file's own data, so that whatever this Companion does not know of is kept.
 """
 
+import ast
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
+from contextlib import suppress
+from copy import copy
+from itertools import count
 from types import SimpleNamespace
 from typing import Any
 
@@ -36,6 +40,26 @@ def _wires(design: Any) -> set[Wire]:
 def _names_in(block: Any) -> set[str]:
     texts = (each.value for key, each in block.params.items() if key not in ("id", "comment"))
     return set(re.findall(r"\w+", " ".join(texts)))
+
+
+def _imports_of(blocks: Iterable[Any]) -> dict[str, str]:
+    """A statement for each name that these blocks take from a package."""
+    found = {}
+    for block in blocks:
+        with suppress(Exception):  # a broken block's template, of which Companion complains
+            for node in ast.walk(ast.parse(block.templates.render("imports"))):
+                for name in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
+                    alone = copy(node)
+                    alone.names = [name]  # type: ignore[attr-defined]
+                    found[name.asname or name.name] = ast.unparse(alone)
+    return found
+
+
+def _import_block(statements: list[str], taken: Container[str]) -> Saved:
+    name = next(each for n in count() if (each := f"stock_imports_{n}") not in taken)
+    states = {"coordinate": [8, 8], "rotation": 0, "state": "enabled"}
+    values = {"imports": "\n".join(statements)}
+    return {"name": name, "id": "import", "parameters": values, "states": states}
 
 
 def _try_to_make(block: Any) -> None:
@@ -111,16 +135,25 @@ class Conversion:
             blocks = [self.moved.get(each["name"], each) for each in self._source.get("blocks", ())]
             self.result = self._source | {"blocks": blocks}
             self.design = self._companion.load(self.result, self._path)
+            if lost := self._lost_imports():
+                blocks.append(_import_block(lost, self.blocks))
+                self.design = self._companion.load(self.result, self._path)
             found = dict(self._objections()) or dict(self._split_from_their_codes())
             if not found:
                 return
             self.reasons |= found
             self.moved = {name: each for name, each in self.moved.items() if name not in found}
 
+    def _lost_imports(self) -> list[str]:
+        """Any expression may rely on a stock block's import, which its twin need not have."""
+        before = _imports_of(self._stock.get_enabled_blocks())
+        lost = before.keys() - _imports_of(self.design.get_enabled_blocks()).keys()
+        used = set().union(*map(_names_in, self.design.blocks))
+        return [before[name] for name in sorted(lost & used)]
+
     def _objections(self) -> Iterator[tuple[str, str]]:
         blocks = {block.name: block for block in self.design.blocks}
-        old = set(complaints_of(self._stock))
-        broken = {each.block for each in old}
+        broken = {each.block for each in complaints_of(self._stock)}
         is_found = False
         for name in self.moved:
             if text := self._objection_to(self.blocks[name], blocks[name], name in broken):
@@ -132,9 +165,14 @@ class Conversion:
             ends = (wire[0], f"output {wire[1]}"), (wire[2], f"input {wire[3]}")
             for name, port in (end for end in ends if end[0] in self.moved):
                 yield name, f"Companion would lose the connection at its twin's {port}"
-        for complaint in set(complaints_of(self.design)) - old:
-            if complaint.block in self.moved and complaint.block not in broken:
+                is_found = True
+        new = [each for each in complaints_of(self.design) if each.block not in broken]
+        for complaint in new:
+            if complaint.block in self.moved:
+                is_found = True
                 yield complaint.block, f"its twin refuses: {complaint.text}"
+        if new and not is_found:
+            yield from ((name, f"with it moved, Companion refuses {new[0]}") for name in self.moved)
 
     @staticmethod
     def _objection_to(stock: Any, twin: Any, is_broken: bool) -> str:

@@ -50,7 +50,7 @@ def _forward(cls: type, name: str) -> None:
             with LOCK:
                 if part.recipe:
                     result = original(self, *arguments, **keywords)
-                    if result is None or name.startswith("set"):
+                    if arguments or keywords or result is None:  # some setters give a result
                         part.recipe.append(_call(name, arguments, keywords))
                     return result
         if part and hasattr(part.twin, name):

@@ -26,12 +26,13 @@ def _twin_for(leaf: Leaf) -> Any:
     global backend, backend_failure
     if not backend:
         try:
-            with quiet.below(gr.log_levels.warn), quiet.output_as_errors():
-                backend = cuda.backend()  # it logs its choice, and unknown settings
+            with quiet.below(gr.log_levels.warn):
+                backend = cuda.backend()  # it logs its choice
         except (RuntimeError, ValueError) as failure:
             backend_failure = twins.first_line(failure)
             raise
-    twin = make_twin(leaf.part)
+    with quiet.below(gr.log_levels.warn):  # the stock block's setters have had their say
+        twin = make_twin(leaf.part)
     if leaf.part.hierarchy is None and (cores := leaf.stock.processor_affinity()):
         twin.set_processor_affinity(cores)  # a hierarchy sets it from C++, which no recipe shows
     return twin

@@ -2,6 +2,7 @@
 """A copy of each Python hierarchy's connections, which GNU Radio does not give back."""
 
 import functools
+import operator
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -14,6 +15,7 @@ from .parts import LOCK, End, Part, Wire, part_of, part_of_hierarchy, unique_id
 
 def _end(inside: Part, block: Any, port: Any) -> End:
     name = pmt.symbol_to_string(port) if isinstance(port, pmt.pmt_base) else port
+    name = name if isinstance(name, str) else operator.index(name)  # NumPy's integers
     if unique_id(block) == unique_id(inside.hierarchy):
         return End(None, block, name)
     return End(part_of(block), block, name)

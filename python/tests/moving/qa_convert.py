@@ -219,3 +219,17 @@ def test_each_way_to_write_a_vector(source, output_of, vector, values):
     saved["blocks"][1]["parameters"]["vector"] = vector
     source(saved)
     assert output_of("in.grc") == values
+
+
+def test_an_expression_keeps_the_import_of_a_block_that_moves(converted, output_of):
+    before = line()
+    before["blocks"][0]["parameters"]["value"] = "len(filter.firdes.hilbert(3))"
+    after, _ = converted(before)
+    assert kinds(after)["middle"] == "cuda_fir_filter_xxx"
+    assert output_of() == [3 * each for each in range(9)]
+
+
+def test_nothing_moves_if_our_packages_name_is_taken(converted, output_of):
+    after, _ = converted(line(None, block("cuda", "parameter", value=1)))
+    assert kinds(after)["middle"] == "fir_filter_xxx"
+    assert output_of() == [3 * each for each in range(9)]

@@ -201,6 +201,32 @@ def test_a_block_copies_its_arguments_and_takes_later_calls(both_ways):
     assert set(ran.table("Moved")) == {"ramp", "fir", "probe"}
 
 
+def test_a_setter_with_a_result_and_a_port_from_numpy(both_ways):
+    ran = both_ways("""
+        pll = analog.pll_carriertracking_cc(0.1, 1, -1)
+        pll.set_lock_threshold(1e9)
+        pll.squelch_enable(True)
+        graph.connect(ramp, blocks.float_to_complex(), (pll, np.int64(0)))
+        graph.connect(pll, blocks.complex_to_mag(), sink)
+        graph.run()
+        print(sink.data())
+        """)
+    assert "pll" in ran.table("Moved")
+
+
+def test_a_hierarchy_that_was_altered_inside_does_not_move_as_one(both_ways):
+    ran = both_ways("""
+        bank = filter.pfb.channelizer_ccf(2, [1] * 4)
+        bank.s2ss.set_tag_propagation_policy(gr.TPP_DONT)
+        tags = blocks.stream_to_tagged_stream(4, 1, 8, "length")
+        graph.connect(ramp, tags, blocks.float_to_complex(), bank, blocks.complex_to_mag(), sink)
+        graph.connect((bank, 1), blocks.null_sink(8))
+        graph.run()
+        print(len(sink.tags()))
+        """)
+    assert "bank.pfb" in ran.table("Stayed")
+
+
 def test_a_channelizer_moves_as_one_and_keeps_its_members(both_ways):
     ran = both_ways("""
         bank = filter.pfb.channelizer_ccf(4, [1] * 8)
