@@ -10,6 +10,7 @@ set(environment
     PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin
     GRC_BLOCKS_PATH=path_list_prepend:${GENERATED_DIR}/grc
     GR_CUDA_EXAMPLES=set:${PROJECT_SOURCE_DIR}/examples
+    GR_CUDA_TEST_HOME=set:${CMAKE_CURRENT_BINARY_DIR}/home
     GR_CUDA_MANUAL=set:${PROJECT_SOURCE_DIR}
     GR_CUDA_SAMPLE_CONFIG=set:${PROJECT_SOURCE_DIR}/packaging/config.conf
     GR_CUDA_HEADERS=set:${PROJECT_SOURCE_DIR}/include

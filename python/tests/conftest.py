@@ -40,23 +40,26 @@ def smallest_rings(monkeypatch):
     monkeypatch.setenv("GR_CONF_CUDA_BUFFER_MIN_BUFFER_BYTES", "0")
 
 
-@pytest.fixture
-def companion_home(tmp_path_factory, monkeypatch):
+@pytest.fixture(scope="session")
+def shared_home(tmp_path_factory):
     """One for all tests, since Companion takes seconds to fill its cache of blocks there."""
-    home = tmp_path_factory.getbasetemp() / "home"
+    home = Path(os.environ.get("GR_CUDA_TEST_HOME") or tmp_path_factory.getbasetemp() / "home")
     home.mkdir(exist_ok=True)
-    monkeypatch.setenv("HOME", str(home))
+    return str(home)
+
+
+@pytest.fixture
+def companion_home(shared_home, monkeypatch):
+    monkeypatch.setenv("HOME", shared_home)
 
 
 @pytest.fixture(scope="module")
-def grc_library(tmp_path_factory):
+def grc_library(shared_home, tmp_path_factory):
     """Companion's, as gr_cuda_convert uses it. It compiles into one folder."""
     from gnuradio.cuda._moving.companion import Companion
 
-    home = tmp_path_factory.getbasetemp() / "home"
-    home.mkdir(exist_ok=True)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("HOME", str(home))
+        patch.setenv("HOME", shared_home)
         yield Companion(str(tmp_path_factory.mktemp("compiled")))
 
 
