@@ -23,6 +23,7 @@ embed_text(gr_cuda_bench bench/python_blocks.py)
 embed_text(gr_cuda_bench bench/receivers.py)
 embed_text(gr_cuda_bench bench/shapes.py)
 embed_text(gr_cuda_bench bench/stock_scripts.py)
+embed_text(gr_cuda_bench bench/timing.py)
 
 add_app(gr_cuda_info gnuradio-cuda gr_cuda_info.cc python.cc)
 target_link_libraries(gr_cuda_info PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})

@@ -46,6 +46,8 @@ rows receiver_rows(double seconds)
     const char* script =
 #include "signals.inc"
 
+#include "timing.inc"
+
 #include "receivers.inc"
         ;
     const std::string duration = std::to_string(seconds);
@@ -57,6 +59,8 @@ rows receiver_rows(double seconds)
 rows script_rows(double seconds)
 {
     const char* script =
+#include "timing.inc"
+
 #include "stock_scripts.inc"
         ;
     constexpr int flowgraphs = 6;

@@ -1,18 +1,21 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Prints, as JSON, the rates or the delays of whole receivers, and those of the stock blocks.
 
-gr_cuda_bench puts SIGNALS, the text of grc/catalog/common/signals.py, before this text.
+gr_cuda_bench puts timing.py before this text, and SIGNALS, the text of catalog/common/signals.py.
 """
 
 import json
 import sys
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from gnuradio import analog, blocks, cuda, digital, fec, filter, gr
 from gnuradio.filter import pfb
+
+if TYPE_CHECKING:
+    from timing import items_a_second
 
 SIGNALS: str
 SCOPE: dict[str, Any] = {}
@@ -74,21 +77,10 @@ def rate(on_gpu: bool, channels: int, seconds: float) -> float:
         for port in range(MOST_STOCK_RECEIVERS, channels):
             graph.connect((split, port), (dropped, port - MOST_STOCK_RECEIVERS))
 
-    def at_next_bits() -> Any:
-        known, deadline = sink.nitems_read(0), time.monotonic() + 30
-        while sink.nitems_read(0) == known and time.monotonic() < deadline:
-            time.sleep(0.0005)
-        return np.array([sink.nitems_read(0), time.perf_counter()])
-
-    graph.start()
-    time.sleep(4 * seconds)  # the calls grow, and the loops learn their warm-ups
-    before = at_next_bits()
-    time.sleep(seconds)
-    bits, elapsed = at_next_bits() - before
-    graph.stop()
-    graph.wait()
+    # In the warm-up the calls grow, and the loops learn their own.
+    bits = items_a_second(graph, sink, 4 * seconds, seconds)
     cuda.check_errors()
-    return float(bits * channels * 2 * SPS / elapsed)
+    return bits * channels * 2 * SPS
 
 
 class Radio(gr.sync_block):  # type: ignore[misc]

@@ -1,18 +1,20 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Six flowgraphs that know nothing of gr-cuda. It prints one's name and its samples a second.
 
-gr_cuda_bench runs this text in python3 and in gr_cuda_run.
+gr_cuda_bench runs this text, after timing.py, in python3 and in gr_cuda_run.
 """
 
 import json
 import os
 import sys
-import time
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from gnuradio import analog, blocks, channels, digital, fft, filter, gr
 from gnuradio.filter import firdes, pfb
+
+if TYPE_CHECKING:
+    from timing import items_a_second
 
 SAMPLE = gr.sizeof_gr_complex
 Measured = tuple[str, Any, float]  # a name, a sink, and the samples for each of its items
@@ -99,21 +101,7 @@ def measure(index: int, seconds: float) -> tuple[str, float]:
     graph = gr.top_block()
     build = [link_simulation, fading, fm_band, spectrum, short_filter, conversion][index]
     name, sink, samples = build(graph)
-
-    def at_next_items() -> Any:
-        known, deadline = sink.nitems_read(0), time.monotonic() + 30
-        while sink.nitems_read(0) == known and time.monotonic() < deadline:
-            time.sleep(0.0005)
-        return np.array([sink.nitems_read(0), time.perf_counter()])
-
-    graph.start()
-    time.sleep(seconds)
-    before = at_next_items()
-    time.sleep(seconds)
-    items, elapsed = at_next_items() - before
-    graph.stop()
-    graph.wait()
-    return name, float(items * samples / elapsed)
+    return name, items_a_second(graph, sink, seconds, seconds) * samples
 
 
 print(json.dumps(measure(int(sys.argv[1]), float(sys.argv[2]))))

@@ -18,9 +18,7 @@ def rows_of(block: Block, family: str) -> Iterator[dict[str, object]]:
             "family": family,
             "label": f"{name}({each.label or each.arguments})",
             "ours": f"cuda.{name}({each.arguments})",
-            "stock": f"{block.twin}.{block.twin_name or name}({each.arguments})"
-            if has_twin
-            else "",
+            "stock": f"{block.stock_name(name)}({each.arguments})" if has_twin else "",
             "ports": each.ports or block.ports_of(each.suffix),
             "has_one_source": each.has_one_source,
             "signal": each.signal,

@@ -22,7 +22,7 @@ def files() -> dict[str, str]:
         if block.form is not Form.PRESET:
             for pattern in filter(None, (block.name, block.alias)):
                 for name in map(pattern.format, block.suffixes):
-                    stock = f"{block.twin}.{block.twin_name or name}"
+                    stock = block.stock_name(name)
                     python[stock] = f"cuda.{name}"
                     light += [stock] * block.is_light
         if block.code:

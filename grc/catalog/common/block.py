@@ -90,6 +90,10 @@ class Block:
     def signature_of(self, suffix: str) -> str:
         return self.signature.format(zero={"c": 0j, "f": 0.0}.get(suffix[:1], 0))
 
+    def stock_name(self, name: str) -> str:
+        """Such as "blocks.add_cc", for one of this block's Python names."""
+        return f"{self.twin}.{self.twin_name or name}"
+
     def ports_of(self, suffix: str) -> str:
         return self.ports.format(*suffix)
 

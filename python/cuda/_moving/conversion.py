@@ -77,7 +77,9 @@ class Conversion:
         self._companion, self._path = companion, path
         self._source = companion.read(path)
         self._stock = companion.load(self._source, path)
-        self.warnings = [*companion.failed_connections(), *map(str, complaints_of(self._stock))]
+        complaints = complaints_of(self._stock)
+        self._broken = {each.block for each in complaints}
+        self.warnings = [*companion.failed_connections(), *map(str, complaints)]
         self._refuse_if_broken()
         self.blocks = {block.name: block for block in self._stock.blocks}
         self.moved: dict[str, Saved] = {}
@@ -138,7 +140,7 @@ class Conversion:
             if lost := self._lost_imports():
                 blocks.append(_import_block(lost, self.blocks))
                 self.design = self._companion.load(self.result, self._path)
-            found = dict(self._objections()) or dict(self._split_from_their_codes())
+            found = self._objections() or dict(self._split_from_their_codes())
             if not found:
                 return
             self.reasons |= found
@@ -151,28 +153,27 @@ class Conversion:
         used = set().union(*map(_names_in, self.design.blocks))
         return [before[name] for name in sorted(lost & used)]
 
-    def _objections(self) -> Iterator[tuple[str, str]]:
+    def _objections(self) -> dict[str, str]:
+        """Of the first kind that has any, since the rest may be only what follows from those."""
         blocks = {block.name: block for block in self.design.blocks}
-        broken = {each.block for each in complaints_of(self._stock)}
-        is_found = False
-        for name in self.moved:
-            if text := self._objection_to(self.blocks[name], blocks[name], name in broken):
-                is_found = True
-                yield name, text
-        if is_found:  # the rest may be only what follows from those
-            return
+        found = {
+            name: text
+            for name in self.moved
+            if (text := self._objection_to(self.blocks[name], blocks[name], name in self._broken))
+        }
+        if found:
+            return found
         for wire in sorted(_wires(self._stock) ^ _wires(self.design)):
-            ends = (wire[0], f"output {wire[1]}"), (wire[2], f"input {wire[3]}")
-            for name, port in (end for end in ends if end[0] in self.moved):
-                yield name, f"Companion would lose the connection at its twin's {port}"
-                is_found = True
-        new = [each for each in complaints_of(self.design) if each.block not in broken]
+            for name, port in (wire[0], f"output {wire[1]}"), (wire[2], f"input {wire[3]}"):
+                if name in self.moved:
+                    found[name] = f"Companion would lose the connection at its twin's {port}"
+        new = [each for each in complaints_of(self.design) if each.block not in self._broken]
         for complaint in new:
             if complaint.block in self.moved:
-                is_found = True
-                yield complaint.block, f"its twin refuses: {complaint.text}"
-        if new and not is_found:
-            yield from ((name, f"with it moved, Companion refuses {new[0]}") for name in self.moved)
+                found[complaint.block] = f"its twin refuses: {complaint.text}"
+        if new and not found:
+            return dict.fromkeys(self.moved, f"with it moved, Companion refuses {new[0]}")
+        return found
 
     @staticmethod
     def _objection_to(stock: Any, twin: Any, is_broken: bool) -> str:

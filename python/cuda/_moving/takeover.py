@@ -24,14 +24,13 @@ _started: "weakref.WeakSet[Part]" = weakref.WeakSet()
 
 def _twin_for(leaf: Leaf) -> Any:
     global backend, backend_failure
-    if not backend:
+    # The backend logs its choice, and a setter what the stock block's has said already.
+    with quiet.below(gr.log_levels.warn):
         try:
-            with quiet.below(gr.log_levels.warn):
-                backend = cuda.backend()  # it logs its choice
+            backend = backend or cuda.backend()
         except (RuntimeError, ValueError) as failure:
             backend_failure = twins.first_line(failure)
             raise
-    with quiet.below(gr.log_levels.warn):  # the stock block's setters have had their say
         twin = make_twin(leaf.part)
     if leaf.part.hierarchy is None and (cores := leaf.stock.processor_affinity()):
         twin.set_processor_affinity(cores)  # a hierarchy sets it from C++, which no recipe shows
