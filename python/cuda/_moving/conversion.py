@@ -62,12 +62,30 @@ def _import_block(statements: list[str], taken: Container[str]) -> Saved:
     return {"name": name, "id": "import", "parameters": values, "states": states}
 
 
-def _try_to_make(block: Any) -> None:
-    """Raises what the twin does for arguments that the editor has let through."""
+def _variables_behind(block: Any) -> list[Any]:
+    """Those that its parameters depend on, in the order in which a script makes them."""
+    used, found = _names_in(block), []
+    for variable in reversed(block.parent_flowgraph.get_variables()):
+        if variable.name in used:
+            used |= _names_in(variable)
+            found.append(variable)
+    return found[::-1]
+
+
+def _failure_to_make(block: Any) -> Exception | None:
+    """What its constructor raises, for arguments that the editor has let through."""
     names = {**block.parent_flowgraph.namespace, "self": SimpleNamespace()}
-    exec(block.templates.render("imports"), names)
-    if not block.is_variable:
-        exec(f"self.{block.name} = {block.templates.render('make')}", names)
+    try:
+        exec(block.templates.render("imports"), names)
+        if not block.is_variable:
+            # The editor holds stand-ins for some variables: a tag object is only its value there.
+            for variable in _variables_behind(block):
+                with suppress(Exception):
+                    exec(variable.templates.render("var_make"), names)
+            exec(f"self.{block.name} = {block.templates.render('make')}", names)
+    except Exception as failure:
+        return failure
+    return None
 
 
 class Conversion:
@@ -127,6 +145,8 @@ class Conversion:
         else:
             given = saved["parameters"].items()
             values = {name: each for name, each in given if name not in twin.params} | values
+            if "showports" in twin.params and "showports" not in block.params:
+                values["showports"] = "True"  # as the stock block does. Hidden ones lose wires.
         for name, ours in twin.params.items():
             if name in values and ours.is_enum() and values[name] not in ours.options:
                 raise ValueError(f"its twin's parameter {name} cannot be {values[name]}")
@@ -186,12 +206,13 @@ class Conversion:
                     return f"its twin has no {port_name(port)} like this block's"
         if twin.key in qt_sinks.DISPLAYS.values():
             return ""  # it would open its window
-        try:
-            _try_to_make(twin)
-        except Exception as refusal:
-            if not (is_broken or isinstance(refusal, NameError)):
-                return f"its twin refuses: {twins.first_line(refusal)}"
-        return ""
+        refusal = _failure_to_make(twin)
+        if refusal is None or is_broken or isinstance(refusal, NameError):
+            return ""
+        # Only for types: a stock block may crash on a value that its twin refuses.
+        if isinstance(refusal, TypeError) and isinstance(_failure_to_make(stock), TypeError):
+            return ""
+        return f"its twin refuses: {twins.first_line(refusal)}"
 
     def _split_from_their_codes(self) -> Iterator[tuple[str, str]]:
         """A variable with a twin defines a code, and moves with the blocks that use it."""

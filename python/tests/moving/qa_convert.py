@@ -118,6 +118,27 @@ def test_a_message_connection(converted, grc_library, tmp_path):
     assert "msg_connect((self.strobe, 'strobe'), (self.middle, 'set_mute'))" in script
 
 
+def test_a_port_that_only_the_twin_can_hide(converted):
+    tone = block("tone", "analog_sig_source_x", samp_rate=1)
+    before = line(None, tone, block("strobe", "blocks_message_strobe"))
+    before["blocks"].append(block("end", "blocks_null_sink"))
+    before["connections"] += [["strobe", "strobe", "tone", "cmd"], ["tone", "0", "end", "0"]]
+    assert kinds(converted(before)[0])["tone"] == "cuda_sig_source_x"
+
+
+def test_a_tag_object_reaches_a_twin(converted, output_of):
+    tags = block("mark", "variable_tag_object"), block("marks", "variable", value="[mark]")
+    before = line(None, *tags)
+    before["blocks"][1]["parameters"]["tags"] = "marks"
+    assert kinds(converted(before)[0])["ramp"] == "cuda_vector_source_x"
+    assert output_of() == [3 * each for each in range(9)]
+
+
+def test_a_type_that_the_stock_block_refuses_too_holds_nothing_back(converted):
+    spare = block("spare", "blocks_stream_mux", "disabled", lengths="1 / 2, 1")
+    assert kinds(converted(line(None, spare))[0])["spare"] == "cuda_stream_mux"
+
+
 def test_a_bus(converted, output_of):
     streams = {"type": "float", "num_streams": 2}
     before = line(
