@@ -101,9 +101,9 @@ class Companion:
         found = (one_line(each).partition("Connection between") for each in self._messages)
         return [f"the connection between{rest}" for _, start, rest in found if start]
 
-    def compile(self, path: str) -> str:
-        """Returns the script's path."""
-        saved = self.read(path)
+    def compile(self, path: str, saved: Saved | None = None) -> str:
+        """Returns the script's path. `saved` is what read() gave, if the caller has it."""
+        saved = saved or self.read(path)
         saved["options"].setdefault("parameters", {})["output_language"] = "python"
         design = self.load(saved, path)
         if complaints := complaints_of(design):
@@ -140,8 +140,9 @@ def main() -> None:
     flowgraph, folder = sys.argv[1:]
     try:
         companion = Companion(folder)
-        if is_hierarchy(companion.read(flowgraph)):
+        saved = companion.read(flowgraph)
+        if is_hierarchy(saved):
             raise Refusal(f"{flowgraph} is a hierarchical block, which cannot run by itself")
-        print("\n" + companion.compile(flowgraph))
+        print("\n" + companion.compile(flowgraph, saved))
     except Refusal as refusal:
         sys.exit(str(refusal))
