@@ -69,7 +69,7 @@ def flatten(top: Part, keep: KeepList, is_whole: Callable[[Leaf], bool]) -> list
         if isinstance(found, Leaf):  # a script may connect one block in two hierarchies
             leaves.setdefault(found.part, found).is_kept |= found.is_kept
             continue
-        for wire in found.wires:
+        for wire in found.wires.values():
             (writer, _, out), (reader, _, into) = wire.source, wire.sink
             start = (writer, "out", out) if writer else (found, "in", out)
             wires.append((start, (reader, "in", into) if reader else (found, "out", into)))

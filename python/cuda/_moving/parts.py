@@ -27,6 +27,13 @@ class End(NamedTuple):
     port: int | str  # a message port has a name
 
 
+Route = tuple["Part | None", int | str, "Part | None", int | str]
+
+
+def route(source: End, sink: End) -> Route:
+    return source.part, source.port, sink.part, sink.port
+
+
 @dataclass(eq=False)
 class Wire:
     source: End
@@ -55,7 +62,7 @@ class Part:
     # For a Python hierarchy:
     hierarchy: Any = None  # the C++ object
     owner: "weakref.ref[Any] | None" = None  # the Python one
-    wires: list[Wire] = field(default_factory=list)
+    wires: dict[Route, Wire] = field(default_factory=dict)
     portless: list[End] = field(default_factory=list)  # connected with no wire
     members: dict[str, "Part"] = field(default_factory=dict)  # its attributes that have no twin
 
@@ -66,8 +73,8 @@ class Part:
 
     def children(self) -> dict["Part", Any]:
         """The blocks and hierarchies that are connected in this one, each with its basic_block."""
-        ends = [*self.portless, *(end for wire in self.wires for end in (wire.source, wire.sink))]
-        return {end.part: end.stock for end in ends if end.part}
+        wired = (end for wire in self.wires.values() for end in (wire.source, wire.sink))
+        return {end.part: end.stock for end in (*self.portless, *wired) if end.part}
 
     def descendants(self) -> Iterator["Part"]:
         """At any depth, but for those inside a hierarchy that has moved as one."""

@@ -10,7 +10,7 @@ from typing import Any
 import pmt
 from gnuradio import gr
 
-from .parts import LOCK, End, Part, Wire, part_of, part_of_hierarchy, unique_id
+from .parts import LOCK, End, Part, Wire, part_of, part_of_hierarchy, route, unique_id
 
 
 def _end(inside: Part, block: Any, port: Any) -> End:
@@ -34,45 +34,46 @@ def _connect(method: str, inside: Part, *points: Any) -> None:
     source, sink = _end(inside, *points[:2]), _end(inside, *points[2:])
     blocks = _in_use(source), _in_use(sink)
     connect(blocks[0], points[1], blocks[1], points[3])
-    inside.wires.append(Wire(source, sink, blocks))
+    inside.wires[route(source, sink)] = Wire(source, sink, blocks)
+
+
+def _disconnect_block(method: str, inside: Part, block: Any) -> None:
+    rewire(inside)  # another flowgraph may have moved it
+    end = _end(inside, block, 0)
+    getattr(inside.hierarchy, method)(_in_use(end))
+    inside.portless = [each for each in inside.portless if each.part is not end.part]
+    # GNU Radio leaves the block's messages, and its wires to the hierarchy's own ports.
+    inside.wires = {
+        key: wire
+        for key, wire in inside.wires.items()
+        if wire.is_message
+        or None in (parts := (wire.source.part, wire.sink.part))
+        or end.part not in parts
+    }
 
 
 def _disconnect(method: str, inside: Part, *points: Any) -> None:
-    disconnect = getattr(inside.hierarchy, method)
-    rewire(inside)  # another flowgraph may have moved its blocks
     if len(points) == 1:
-        end = _end(inside, points[0], 0)
-        disconnect(_in_use(end))
-        inside.portless = [each for each in inside.portless if each.part is not end.part]
-        # GNU Radio leaves the block's messages, and its wires to the hierarchy's own ports.
-        inside.wires = [
-            wire
-            for wire in inside.wires
-            if wire.is_message
-            or None in (parts := (wire.source.part, wire.sink.part))
-            or end.part not in parts
-        ]
+        _disconnect_block(method, inside, *points)
         return
     source, sink = _end(inside, *points[:2]), _end(inside, *points[2:])
-    disconnect(_in_use(source), points[1], _in_use(sink), points[3])
-    gone = source.part, source.port, sink.part, sink.port
-    inside.wires = [
-        wire
-        for wire in inside.wires
-        if (wire.source.part, wire.source.port, wire.sink.part, wire.sink.port) != gone
-    ]
+    wire = inside.wires.get(route(source, sink))
+    blocks = wire.connected if wire else (source.stock, sink.stock)
+    getattr(inside.hierarchy, method)(blocks[0], points[1], blocks[1], points[3])
+    inside.wires.pop(route(source, sink), None)
 
 
 def _disconnect_all(method: str, inside: Part) -> None:
     getattr(inside.hierarchy, method)()
-    inside.wires = [wire for wire in inside.wires if wire.is_message]  # as GNU Radio does
+    # GNU Radio leaves the messages.
+    inside.wires = {key: wire for key, wire in inside.wires.items() if wire.is_message}
     inside.portless = []
 
 
 def rewire(inside: Part) -> None:
     """Connects each twin in its stock block's place."""
     graph = inside.hierarchy
-    for wire in inside.wires:
+    for wire in inside.wires.values():
         blocks = _in_use(wire.source), _in_use(wire.sink)
         if list(map(unique_id, blocks)) == list(map(unique_id, wire.connected)):
             continue
