@@ -1,5 +1,9 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""gr_cuda_run: a script or a .grc file, with its blocks on the GPU."""
+"""gr_cuda_run: a script or a .grc file, with its blocks on the GPU.
+
+GNU Radio reads its settings as it loads, and a script may make them first. So this file is a
+program by itself, which imports nothing of GNU Radio, or of this package, before the script does.
+"""
 
 import argparse
 import atexit
@@ -9,13 +13,13 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from importlib.machinery import SourceFileLoader
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 
-from gnuradio import cuda
-
-from . import ledger, takeover
+PACKAGE = "gnuradio.cuda._moving"
 
 
 def options() -> argparse.Namespace:
@@ -50,40 +54,88 @@ def say(text: str) -> None:
         print(text, file=sys.__stderr__, flush=True)
 
 
-def summary() -> str:
-    moved, stayed = ledger.moved.total(), ledger.stayed.total()
-    place = {"cpu": " to the CPU backend", "cuda": " to the GPU"}.get(takeover.backend, "")
-    line = f"gr_cuda_run: {ledger.counted(moved, 'block')} moved{place}, and {stayed} stayed."
-    if takeover.backend == "cpu" and moved:
-        line += " With no GPU in use, the stock blocks would be quicker."
-    if takeover.backend_failure:
-        line += f" {takeover.backend_failure}"
-    if unmatched := takeover.keep.unmatched():
-        line += f" No block is named {' or '.join(unmatched)}."
-    return line
+class ImportWatch:
+    """A finder that calls `then` once, when gnuradio.gr has been imported.
+
+    It waits until no thread is inside one of GNU Radio's modules, since `then` needs them whole.
+    """
+
+    def __init__(self, then: Callable[[], None]) -> None:
+        self._then: Callable[[], None] | None = then
+        self._running: set[str] = set()
+        sys.meta_path.insert(0, self)
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if not (self._then and name.startswith("gnuradio.")):
+            return None
+        spec = PathFinder.find_spec(name, path, target)
+        if spec and isinstance(spec.loader, SourceFileLoader):  # which serves this module alone
+            vars(spec.loader)["exec_module"] = self._execute
+        return spec
+
+    def _execute(self, module: ModuleType) -> None:
+        name, loader = module.__name__, vars(module)["__loader__"]
+        del loader.exec_module
+        self._running.add(name)
+        try:
+            loader.exec_module(module)
+        finally:
+            self._running.discard(name)
+        if self._then and not self._running and "gnuradio.gr" in sys.modules:
+            then, self._then = self._then, None
+            parent, _, child = name.rpartition(".")
+            setattr(sys.modules[parent], child, sys.modules[name])  # as the import is about to
+            then()
 
 
-def a_block_has_failed() -> bool:
-    try:
-        cuda.check_errors()
-    except RuntimeError as failure:
-        say(f"gr_cuda_run: {failure}")
-        return True
-    return False
+class Acceleration:
+    """It begins when the script imports GNU Radio."""
 
+    def __init__(self, keep: list[str]) -> None:
+        self._keep, self._process = keep, os.getpid()
+        self._own_path = sys.path[1:]
+        self._cuda: ModuleType | None = None
+        self._summary: Callable[[bool], str] = lambda _: (
+            "gr_cuda_run: 0 blocks moved, and 0 stayed."
+        )
+        if "gnuradio.gr" in sys.modules:  # by a sitecustomize
+            self._begin()
+        else:
+            ImportWatch(self._begin)
 
-def conclude(process: int, with_report: bool) -> None:
-    """The last exit handler, since the script's threads and handlers may run flowgraphs too."""
-    if os.getpid() != process:
-        return
-    if with_report:
-        say(cuda.report())
-    say(summary())
-    if a_block_has_failed():  # too late for an exit status by any other way
-        for stream in filter(None, (sys.stdout, sys.stderr)):
-            if not stream.closed:
-                stream.flush()
-        os._exit(1)
+    def _begin(self) -> None:
+        scripts_path = sys.path
+        sys.path = self._own_path + scripts_path  # a script may well be named array.py
+        try:
+            cuda = import_module("gnuradio.cuda")
+            cuda.accelerate(self._keep)
+            self._cuda, self._summary = cuda, import_module(f"{PACKAGE}.summary").text
+        except ImportError as failure:
+            say(f"gr_cuda_run: gr-cuda cannot load beside the script's GNU Radio: {failure}")
+        finally:
+            sys.path = scripts_path
+
+    def a_block_has_failed(self) -> bool:
+        try:
+            if self._cuda:
+                self._cuda.check_errors()
+        except RuntimeError as failure:
+            say(f"gr_cuda_run: {failure}")
+            return True
+        return False
+
+    def conclude(self, with_report: bool) -> None:
+        """The last exit handler, as the script's threads and handlers may run flowgraphs too."""
+        if os.getpid() != self._process:
+            return
+        say(self._summary(with_report))
+        if self.a_block_has_failed():  # too late for an exit status by any other way
+            for stream in filter(None, (sys.stdout, sys.stderr)):
+                if not stream.closed:
+                    stream.flush()
+            os._exit(1)
 
 
 def compiled(flowgraph: str) -> str:
@@ -98,7 +150,7 @@ def compiled(flowgraph: str) -> str:
         if os.getpid() == process:  # not in the script's children
             shutil.rmtree(folder, ignore_errors=True)
 
-    module = f"{__package__}.companion"
+    module = f"{PACKAGE}.companion"
     result = subprocess.run(
         [sys.executable, "-c", f"from {module} import main; main()", flowgraph, folder],
         stdin=subprocess.DEVNULL,
@@ -130,7 +182,7 @@ def execute(path: str, source: bytes) -> None:
         sys.exit(1)
 
 
-def main() -> None:
+def run() -> None:
     given = options()
     path = given.command[0]
     folders = [Path(path).resolve().parent]
@@ -142,16 +194,26 @@ def main() -> None:
     except OSError as failure:
         say(f"gr_cuda_run: cannot read {path}: {failure.strerror}")
         sys.exit(2)
-    cuda.accelerate(given.keep)
-    atexit.register(conclude, os.getpid(), given.report)
+    acceleration = Acceleration(given.keep)
+    atexit.register(acceleration.conclude, given.report)
     sys.argv = given.command
     if not getattr(sys.flags, "safe_path", False):
         sys.path[:1] = map(str, folders)
     try:
         execute(os.path.join(os.getcwd(), path), source)
     except SystemExit as ending:
-        if not a_block_has_failed() or ending.code not in (0, None):
+        if not acceleration.a_block_has_failed() or ending.code not in (0, None):
             raise
         sys.exit(1)
-    if a_block_has_failed():
+    if acceleration.a_block_has_failed():
         sys.exit(1)
+
+
+def main() -> None:
+    """For a launcher that has imported this package, and GNU Radio with it: starts afresh."""
+    python = sys.orig_argv[: len(sys.orig_argv) - len(sys.argv)]  # with its own options
+    os.execv(sys.executable, [*python, __file__, *sys.argv[1:]])
+
+
+if __name__ == "__main__":
+    run()

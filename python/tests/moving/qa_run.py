@@ -101,6 +101,26 @@ def test_a_script_keeps_its_surroundings(launch, script, tmp_path):
     assert ours.errors == "its own\ngr_cuda_run: 0 blocks moved, and 0 stayed.\n"
 
 
+def test_a_script_may_set_gnu_radio_up_before_it_imports_it(launch, script, tmp_path):
+    path = script(
+        """
+        import os, sys
+        assert not {"gnuradio", "numpy"} & sys.modules.keys()
+        os.environ["GR_CONF_LOG_LOG_LEVEL"] = "error"
+        from gnuradio import digital, blocks, gr  # the first imports the others, and we it
+        from gnuradio.filter import fir_filter_fff
+        graph, ones = gr.top_block(), blocks.vector_source_f([1])
+        graph.connect(ones, fir_filter_fff(1, [2]), blocks.null_sink(4))
+        graph.run()
+        print(gr.logging().default_level())
+        """,
+        start="",
+    )
+    (tmp_path / "a folder/zipfile.py").write_text("raise SystemExit('not for gr-cuda')")
+    ran = launch("gr_cuda_run", path)
+    assert ran[:2] == (0, "log_levels.err\n") and "3 blocks moved" in ran.errors, ran.errors
+
+
 def test_an_exception_has_the_scripts_traceback(launch, script):
     path = script("def fail(): 1 / 0\nfail()", start="")
     stock, ours = launch(sys.executable, path), launch("gr_cuda_run", path)
