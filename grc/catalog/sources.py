@@ -97,6 +97,7 @@ def bounds(least: str, beyond: str) -> list[Parameter]:
 BLOCKS = [
     Block(
         name="null_source",
+        is_light=True,
         ports=">b",
         signature="sizeof_stream_item",
         doc="Endless zeros.",
@@ -282,6 +283,7 @@ BLOCKS = [
     ),
     Block(
         name="vector_source_{}",
+        is_light=True,
         types="c f i s b",
         ports=">{0}",
         signature="data, repeat=False, vlen=1, tags=[]",

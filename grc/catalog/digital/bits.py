@@ -39,6 +39,7 @@ def logical(stem: str, doc: str, inputs: int = 2) -> Block:
         types=INTEGERS,
         ports="{0}" * inputs + ">{0}",
         header=f"{stem}_blk",
+        is_light=True,
         signature="vlen=1",
         doc=doc,
         companion=Companion(label, category, [NUM_INPUTS], inputs=EACH_INPUT)
@@ -135,6 +136,7 @@ BLOCKS = [
     logical("xor", "out = in0 ^ in1 ^ ..."),
     Block(
         name="map_bb",
+        is_light=True,
         ports="b>b",
         signature="map",
         methods=["map()"],

@@ -146,6 +146,7 @@ BLOCKS = [
     ),
     Block(
         name="binary_slicer_fb",
+        is_light=True,
         ports="f>b",
         doc="1 for an input of 0 or more, and else 0.",
         twin="digital",
