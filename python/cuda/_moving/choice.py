@@ -4,6 +4,7 @@
 from typing import Any
 
 import pmt
+from gnuradio import analog
 
 from . import twins
 from .flat_graph import Leaf
@@ -12,11 +13,31 @@ from .parts import Part, part_of_hierarchy
 NO_GAIN = "it is light, and its samples would cross the link for light blocks alone"
 
 
-def without_gain(on_gpu: set[Leaf]) -> set[Leaf]:
-    """The groups of neighbours on the GPU that the CPU feeds, and that hold only light blocks.
+def _is_light(leaf: Leaf) -> bool:
+    """A signal source is light only while it fills its buffer with a constant."""
+    if leaf.kind.startswith("analog.sig_source_") and leaf.part.recipe:
+        calls = (each for each in leaf.part.recipe if each.method in ("", "set_waveform"))
+        *_, (_, arguments, keywords) = calls
+        given = *arguments, *keywords.values()
+        return analog.GR_CONST_WAVE in (
+            each for each in given if type(each) is analog.gr_waveform_t
+        )
+    return leaf.kind in twins.LIGHT
 
-    A core runs such a block in its cache, quicker than the block before it could fill a ring.
+
+def without_gain(leaves: list[Leaf], on_gpu: set[Leaf]) -> set[Leaf]:
+    """The groups of neighbours on the GPU that hold only light blocks, and meet a CPU block.
+
+    A core runs such a block in its cache, quicker than the block before it could fill a ring, or
+    the block after it read one. So that CPU block sets the rate, and the link can only lower it.
     """
+    at_link = {
+        end
+        for leaf in leaves
+        for feeder in leaf.feeders
+        if (leaf in on_gpu) != (feeder in on_gpu)
+        for end in (leaf, feeder)
+    }
     neighbours: dict[Leaf, set[Leaf]] = {leaf: set() for leaf in on_gpu}
     for leaf in on_gpu:
         for feeder in on_gpu.intersection(leaf.feeders):
@@ -29,8 +50,7 @@ def without_gain(on_gpu: set[Leaf]) -> set[Leaf]:
         for leaf in group:
             group += neighbours[leaf] & unseen
             unseen -= neighbours[leaf]
-        is_fed = any(not on_gpu.issuperset(leaf.feeders) for leaf in group)
-        if is_fed and all(leaf.kind in twins.LIGHT for leaf in group):
+        if at_link.intersection(group) and all(map(_is_light, group)):
             idle.update(group)
     return idle
 

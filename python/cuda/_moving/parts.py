@@ -93,6 +93,10 @@ def find_part(block: Any) -> Part | None:
     return _BY_UNIQUE_ID.get(unique_id(block))
 
 
+def all_parts() -> list[Part]:
+    return list(_BY_UNIQUE_ID.values())
+
+
 def part_of(block: Any) -> Part:
     with LOCK:
         return _BY_UNIQUE_ID.setdefault(unique_id(block), Part())

@@ -7,6 +7,7 @@ import functools
 import inspect
 import weakref
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -42,6 +43,8 @@ def _call(method: str, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> 
 
 def _forward(cls: type, name: str) -> None:
     original = getattr(cls, name)
+    is_setter = name.startswith(("set_", "declare_"))
+    is_own = not hasattr(gr.gr_python.block, name)  # such as squelch_enable()
 
     @functools.wraps(original)
     def method(self: Any, /, *arguments: Any, **keywords: Any) -> Any:
@@ -54,9 +57,13 @@ def _forward(cls: type, name: str) -> None:
                         part.recipe.append(_call(name, arguments, keywords))
                     return result
         if part and hasattr(part.twin, name):
-            if part.is_member and name.startswith("set_"):  # for getters that the stand-in lacks
+            if part.is_member and is_setter:  # for getters that the stand-in lacks
                 original(self, *arguments, **keywords)
-            return getattr(part.twin, name)(*arguments, **keywords)
+            result = getattr(part.twin, name)(*arguments, **keywords)
+            if not part.is_member and (is_setter or (is_own and (arguments or keywords))):
+                with suppress(Exception):  # a forked child goes back to the stock block
+                    original(self, *arguments, **keywords)
+            return result
         return original(self, *arguments, **keywords)
 
     setattr(cls, name, method)

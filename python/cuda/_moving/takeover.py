@@ -2,6 +2,7 @@
 """Puts twins in the stock blocks' places, as a flowgraph starts or is unlocked."""
 
 import functools
+import os
 import weakref
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
@@ -11,7 +12,7 @@ from gnuradio import cuda, gr
 
 from . import choice, ledger, quiet, twins
 from .flat_graph import Leaf, flatten
-from .parts import LOCK, Part, part_of_hierarchy
+from .parts import LOCK, Part, all_parts, part_of_hierarchy
 from .recipes import make_twin, record_recipes, repeat_setters
 from .wiring import record_wires, rewire
 
@@ -20,6 +21,7 @@ backend = ""  # once a block has asked for it
 backend_failure = ""
 _is_on = False
 _started: "weakref.WeakSet[Part]" = weakref.WeakSet()
+_inherited: list[Any] = []  # a parent process's twins, which its threads may have been inside
 
 
 def _twin_for(leaf: Leaf) -> Any:
@@ -71,7 +73,8 @@ def _decide(leaves: list[Leaf]) -> None:
 
     def leave_those_without_gain() -> None:
         movable = set(undecided) - reasons.keys()
-        reasons.update(dict.fromkeys(choice.without_gain(ours | movable) & movable, choice.NO_GAIN))
+        idle = choice.without_gain(leaves, ours | movable)
+        reasons.update(dict.fromkeys(idle & movable, choice.NO_GAIN))
 
     leave_those_without_gain()  # first, so that a flowgraph with no use for CUDA never starts it
     made = {}
@@ -100,8 +103,20 @@ def _move(top: Part) -> AbstractContextManager[None]:
     return quiet.below(gr.log_levels.info) if has_twins else nullcontext()
 
 
+def _go_back_to_stock() -> None:
+    """In a forked child, where no twin can run. Its next start() connects the stock blocks."""
+    for part in all_parts():
+        if part.twin is not None:
+            _inherited.append(part.twin)
+            part.twin = None
+    LOCK.release()
+
+
 @functools.cache
 def _install() -> None:
+    os.register_at_fork(
+        before=LOCK.acquire, after_in_parent=LOCK.release, after_in_child=_go_back_to_stock
+    )
     record_recipes(lambda: _is_on)
     record_wires()
     start, unlock_top = gr.top_block.start, gr.top_block.unlock

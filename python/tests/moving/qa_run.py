@@ -328,6 +328,34 @@ def test_a_dropped_flowgraph_closes_its_file(both_ways):
         """)
 
 
+def test_a_forked_child_runs_stock_blocks(both_ways):
+    ran = both_ways(
+        """
+        import multiprocessing
+
+        def again(_):
+            fresh, its_sink = gr.top_block(), blocks.vector_sink_f()
+            ones = blocks.vector_source_f([1])
+            fresh.connect(ones, filter.fir_filter_fff(1, [7]), its_sink)
+            fresh.run()
+            ramp.rewind()
+            sink.reset()
+            graph.run()
+            return its_sink.data(), sink.data(), fir.taps()
+
+        fir, kept = filter.fir_filter_fff(1, [2]), blocks.multiply_const_ff(1)
+        graph.connect(ramp, fir, kept, filter.fir_filter_fff(1, [1]), sink)
+        graph.run()
+        fir.set_taps([3])
+        with multiprocessing.get_context("fork").Pool(1) as pool:
+            print(pool.map(again, range(2)), again(0))
+        """,
+        "--keep",
+        "kept",
+    )
+    assert "fir" in ran.table("Moved")
+
+
 def test_each_reason_for_staying(both_ways):
     ran = both_ways(
         """
@@ -346,6 +374,30 @@ def test_each_reason_for_staying(both_ways):
     assert why["light"].startswith("it is light")
     assert why["odd"].startswith("its twin refuses: ") and "wave_freq" in why["odd"]
     assert ran.errors.endswith("No block is named nobody.\n")
+
+
+def test_light_blocks_move_only_with_a_heavy_one_or_with_no_crossing(both_ways):
+    ran = both_ways("""
+        def to_cpu(*chain):
+            graph.connect(*chain, blocks.head(4, 8), blocks.vector_sink_f())
+
+        constant = analog.sig_source_f(8, analog.GR_CONST_WAVE, 0, 1)
+        tone = analog.sig_source_f(8, analog.GR_CONST_WAVE, 1, 1)
+        tone.set_waveform(analog.GR_SIN_WAVE)
+        noise, zeros = analog.noise_source_f(analog.GR_GAUSSIAN, 1), blocks.null_source(4)
+        before_heavy, resident = blocks.null_source(4), blocks.null_source(4)
+        for source in constant, tone, noise:
+            to_cpu(source)
+        to_cpu(zeros, logic := blocks.not_ii())
+        to_cpu(before_heavy, filter.fir_filter_fff(1, [1]))
+        graph.connect(resident, blocks.head(4, 8), blocks.null_sink(4))
+        graph.connect(ramp, sink)
+        graph.run()
+        print(sink.data())
+        """)
+    assert ran.table("Moved").keys() >= {"tone", "noise", "before_heavy", "resident"}
+    for label in "constant", "zeros", "logic", "ramp":
+        assert ran.table("Stayed")[label][1].startswith("it is light")
 
 
 @pytest.mark.parametrize("ending", ["", "sys.exit(0)"])
