@@ -65,7 +65,8 @@ tests:
       - gr_cuda_pi --headless --points 1000000
       - python ${PREFIX}/share/gnuradio/examples/cuda/correlator.py 1 > /dev/null
       - gr_cuda_run ${PREFIX}/share/gnuradio/examples/cuda/correlator.py 1 > /dev/null
-      - gr_cuda_convert --help
+      # Companion's library would bring GTK with it, so the command names it instead.
+      - (gr_cuda_convert in.grc out.grc 2>&1 || true) | grep gnuradio-grc
 
 about:
   summary: GPU blocks and Vulkan displays for GNU Radio 3.10

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Reads, checks, compiles and writes .grc files, through GNU Radio Companion's library."""
 
+import inspect
 import logging
 import os
 import sys
@@ -58,15 +59,19 @@ class Companion:
         try:
             from gnuradio.grc.core import Messages, platform
         except ImportError as cause:
-            raise Refusal(f"a .grc file needs GNU Radio Companion's library: {cause}") from cause
+            raise Refusal(
+                "a .grc file needs GNU Radio Companion's library, which conda-forge packages as "
+                f"gnuradio-grc: {cause}"
+            ) from cause
         logging.disable()  # it logs a traceback for each expression that it also complains of
         self._messages: list[str] = []
         Messages.MESSENGERS_LIST[:] = [self._messages.append]
         versions = gr.major_version(), gr.api_version(), gr.minor_version()
         self._folder = folder
-        self.platform = platform.Platform(
-            name="gr-cuda", prefs=gr.prefs(), version=gr.version(), version_parts=versions
-        )
+        settings = {"prefs": gr.prefs(), "version": gr.version(), "version_parts": versions}
+        if "install_prefix" in inspect.signature(platform.Platform.Config).parameters:
+            settings["install_prefix"] = gr.prefix()  # 3.10.12 needs it, and 3.10.5 refuses it
+        self.platform = platform.Platform(name="gr-cuda", **settings)
         self.platform.build_library()
         self.platform.config.hier_block_lib_dir = folder
 
