@@ -89,8 +89,7 @@ run_roster::run_roster(const graph_shape& shape, const block_sptr& first)
         block.id = node.block->unique_id();
         block.on_gpu = is_device_block(*node.block);
         block.is_loop = dynamic_cast<gains_from_long_calls*>(node.block.get()) != nullptr;
-        block.in_python = !block.is_loop &&
-                          dynamic_cast<has_costly_calls*>(node.block.get()) != nullptr;
+        block.in_python = dynamic_cast<runs_python*>(node.block.get()) != nullptr;
         block.is_source = node.inputs.empty();
         block.is_timed = node.uses_rings;
         if (node.uses_rings) {

@@ -12,6 +12,10 @@ struct has_costly_calls {
     virtual ~has_costly_calls() = default;
 };
 
+//! A base of the blocks whose work() is a Python function.
+struct runs_python : has_costly_calls {
+};
+
 /*!
  * A base of the feedback loops. A short call runs on one thread, so its time grows with
  * its items, as a sound card's does. Yet a long call takes hardly any longer.

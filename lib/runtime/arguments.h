@@ -57,6 +57,19 @@ inline double positive(const char* argument, double value)
     return value;
 }
 
+inline float not_negative(const char* argument, float value)
+{
+    require(finite_value(argument, value) >= 0,
+            std::string(argument) + " must not be negative");
+    return value;
+}
+
+inline float fraction(const char* argument, float value)
+{
+    require(value >= 0 && value <= 1, std::string(argument) + " must be from 0 to 1");
+    return value;
+}
+
 //! For what a stock twin takes any value of, 0 and infinity too.
 template <class Real>
 Real not_nan(const char* argument, Real value)

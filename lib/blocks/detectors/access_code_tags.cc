@@ -70,11 +70,8 @@ private:
         pmt::pmt_t key;
     };
 
-    // Silence may match at every item. The call then ends early, as the tags of a whole
-    // call would take gigabytes.
     int process(const work_call& call) override
     {
-        constexpr int enough_tags = 1 << 16;
         int count = whole_call(*this, call.room, sizeof(T));
         if (count == 0) {
             return 0;
@@ -84,12 +81,12 @@ private:
         d_finder.search(call.in<T>(), count, call.stream);
         d_matches.post(d_finder, call.stream);
         copy_ports(call.inputs, call.outputs, count * sizeof(T), call.stream);
-        const auto& matches = d_matches.wait(std::max(enough_tags, multiple_of(*this)));
-        if (!d_matches.is_whole()) {
-            count = whole_call(*this, matches.back().item + 1, sizeof(T));
+        if (const auto enough = d_matches.wait_for_enough(multiple_of(*this))) {
+            count =
+                whole_call(*this, *enough, sizeof(T)); // silence may match at every item
         }
         d_finder.advance(count, call.stream);
-        for (const auto& [item, wrong_bits] : matches) {
+        for (const auto& [item, wrong_bits] : d_matches.marks()) {
             if (static_cast<int>(item) < count) {
                 this->add_item_tag(0,
                                    this->nitems_written(0) + item,

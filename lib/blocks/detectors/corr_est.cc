@@ -145,15 +145,27 @@ private:
     {
         unsigned length = 0;
         unsigned delay = 0;
-        const int count = d_search.with([&](search& now) {
-            length = now.word.length;
-            delay = now.mark_delay();
-            return queue(now, call);
-        });
+        const auto search_up_to = [&](int items) {
+            return d_search.with([&](search& now) {
+                length = now.word.length;
+                delay = now.mark_delay();
+                return queue(now, call, items);
+            });
+        };
+        constexpr int most_items = 1 << 23; // which bounds the working memory
+        int count = search_up_to(std::max(most_items, multiple_of(*this)));
         if (count == 0) {
             return 0;
         }
-        for (const dsp::correlation_peak& peak : d_peaks.wait()) {
+        if (const auto enough = d_peaks.wait_for_enough(multiple_of(*this))) {
+            d_search.with([](search& now) { now.finder.take_back(); });
+            count = search_up_to(*enough);
+            if (count == 0) { // the symbols have grown meanwhile
+                return 0;
+            }
+            d_peaks.wait();
+        }
+        for (const dsp::correlation_peak& peak : d_peaks.marks()) {
             tag_peak(peak, delay, call.outputs.size());
         }
         if (sample_delay(0) != length) {
@@ -164,12 +176,11 @@ private:
     }
 
     //! Queues a call, and returns how many items it makes.
-    int queue(search& now, const work_call& call)
+    int queue(search& now, const work_call& call, int most_items)
     {
-        constexpr int most_items = 1 << 23; // which bounds the working memory
         const unsigned length = now.word.length;
         const int count = d_cursor.outputs(
-            std::min(call.room, std::max(most_items, multiple_of(*this))),
+            std::min(call.room, most_items),
             call.available - items_to_leave(*this, call.available - d_leading_zeros),
             length);
         if (count == 0) {

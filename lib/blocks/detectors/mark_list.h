@@ -4,8 +4,9 @@
 #include "blocks/common/device_answer.h"
 #include "dsp/detectors/ranked_flags.h"
 
-#include <climits>
+#include <cstdint>
 #include <functional>
+#include <optional>
 #include <vector>
 
 namespace gr::cuda {
@@ -29,11 +30,33 @@ public:
     }
 
     /*!
-     * The call's marks in the order of their items, or at least the first \p enough. Call
-     * it without the setters' lock, which a busy block would hardly ever let go of. So no
-     * setter may change what the finder's list() reads.
+     * Waits for the call's marks. Call it without the setters' lock, which a busy block
+     * would hardly ever let go of. So no setter may change what the finder's list()
+     * reads.
      */
-    const std::vector<Mark>& wait(unsigned enough = UINT_MAX)
+    void wait() { fetch(SIZE_MAX); }
+
+    /*!
+     * Likewise, unless there are so many that their tags could take gigabytes. Then it
+     * fetches the first of them and returns how many items have those, which is at least
+     * \p least_items. The call should end there.
+     */
+    std::optional<int> wait_for_enough(int least_items)
+    {
+        fetch(std::max(enough_marks, least_items));
+        return d_marks.size() < d_total ? std::optional<int>(d_marks.back().item + 1)
+                                        : std::nullopt;
+    }
+
+    //! In the order of their items.
+    const std::vector<Mark>& marks() const { return d_marks; }
+
+private:
+    static constexpr int enough_marks = 1 << 14;
+    static constexpr size_t least_page = 64;
+    static constexpr size_t most_page = 1 << 14;
+
+    void fetch(size_t enough)
     {
         d_marks.clear();
         while (true) {
@@ -41,20 +64,13 @@ public:
             d_total = cells[0].item;
             const size_t listed = std::min(d_room, d_total - d_marks.size());
             d_marks.insert(d_marks.end(), cells + 1, cells + 1 + listed);
-            const size_t wanted = std::min<size_t>(d_total, enough);
+            const size_t wanted = std::min(d_total, enough);
             if (d_marks.size() >= wanted) {
-                return d_marks;
+                return;
             }
             post_page(d_marks.size(), wanted - d_marks.size());
         }
     }
-
-    //! Whether wait() gave them all.
-    bool is_whole() const { return d_marks.size() == d_total; }
-
-private:
-    static constexpr size_t least_page = 64;
-    static constexpr size_t most_page = 1 << 16;
 
     void post_page(size_t first, size_t room)
     {

@@ -208,17 +208,30 @@ private:
 
     int cut_bursts(const work_call& call)
     {
-        const int offered =
-            std::min(call.room, call.available - items_to_leave(*this, call.available));
+        // With the item that it looks ahead to, a call of more could not be taken back.
+        const int most = std::max(dsp::most_steps_in_a_pass - 1024, multiple_of(*this));
+        const int offered = std::min(
+            { call.room, call.available - items_to_leave(*this, call.available), most });
         bool gates = false;
-        const int count = this->d_engine.with([&](engine& now) {
-            gates = now.settings.gates;
-            return queue(now, call, offered);
-        });
+        const auto decide_up_to = [&](int items) {
+            return this->d_engine.with([&](engine& now) {
+                gates = now.settings.gates;
+                return queue(now, call, items);
+            });
+        };
+        int count = decide_up_to(offered);
         if (count <= 0) {
             return 0;
         }
-        const auto& edges = d_edges.wait();
+        if (const auto enough = d_edges.wait_for_enough(multiple_of(*this) + 1)) {
+            this->d_engine.with([](engine& now) { now.take_back(); });
+            count = decide_up_to(std::min(*enough, count));
+            if (count <= 0) { // the gate has been turned off meanwhile
+                return 0;
+            }
+            d_edges.wait();
+        }
+        const auto& edges = d_edges.marks();
         d_places.assign(edges, d_decided, d_is_in_burst);
         const auto place = [&](int64_t item) { return gates ? d_places(item) : item; };
         d_tags.move(0, count, place);

@@ -15,7 +15,7 @@ constexpr int most_outputs_per_symbol = 1 << 10;
 struct clock_geometry {
     double period;     //!< nominal, in items
     int outputs;       //!< for each symbol
-    int reach;         //!< the items that a tick may read from its position on
+    int reach;         //!< the items that a symbol may read from its position on
     float tag_lead;    //!< a tag goes to the first output from this long before it
     int tag_shift = 0; //!< and then this many outputs on
 };
@@ -95,8 +95,7 @@ private:
     int reach_of(const clock_geometry& now) const
     {
         const int zeros = static_cast<int>(this->history()) - 1 - d_margin;
-        return std::max(now.reach,
-                        zeros + (zeros > 2 ? static_cast<int>(now.period) : 0));
+        return std::max(now.reach, zeros + static_cast<int>(std::ceil(now.tag_lead)) + 1);
     }
 
     void begin_run(int /*leading_zeros*/) final
@@ -125,6 +124,7 @@ private:
             items.available = limit_to_32_bit_indices(call.available, size);
             items.end = static_cast<int>(std::min<double>(
                 items.available - reach_of(shape), least_items + stride * room));
+            items.reach = reach_of(shape);
             items.origin = d_origin;
             items.nominal = static_cast<int>(d_nominal);
             items.slack = d_channels > 1 ? d_slack : INT_MAX;

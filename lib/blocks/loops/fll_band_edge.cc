@@ -2,6 +2,7 @@
 #include <gnuradio/cuda/fll_band_edge_cc.h>
 
 #include "blocks/loops/carrier_block.h"
+#include "dsp/common/indexing.h"
 #include "dsp/loops/band_edge_loop.h"
 
 #include <gnuradio/constants.h>
@@ -47,11 +48,17 @@ struct band_edge_design {
     }
 };
 
-class fll_impl final : public carrier_block<fll_band_edge_cc, dsp::band_edge_loop>
+template <int Team>
+class fll_impl final : public carrier_block<fll_band_edge_cc, dsp::band_edge_loop<Team>>
 {
+    using base = carrier_block<fll_band_edge_cc, dsp::band_edge_loop<Team>>;
+    using base::between_calls;
+    using base::d_loop;
+    using base::setting;
+
 public:
     fll_impl(float sps, float rolloff, int filter_size, float bandwidth, int channels)
-        : carrier_block(
+        : base(
               "fll_band_edge_cc", 3, channels, not_negative("bandwidth", bandwidth), 0, 0)
     {
         set_samples_per_symbol(static_cast<float>(positive("samps_per_sym", sps)));
@@ -87,9 +94,9 @@ public:
     {
         const auto lock = between_calls();
         d_design.size = static_cast<int>(
-            within("filter_size", filter_size, 1, dsp::band_edge_loop::most_taps));
-        if (!detail()) {
-            set_history(filter_size + 1);
+            within("filter_size", filter_size, 1, dsp::most_band_edge_taps));
+        if (!this->detail()) {
+            this->set_history(filter_size + 1);
         }
         load_taps();
     }
@@ -108,16 +115,17 @@ private:
     //! As in the stock block, the filters start empty again.
     void load_taps()
     {
-        const int held = dsp::band_edge_loop::held_for(d_design.size);
+        const int later_rounds = dsp::divide_up(d_design.size - 1, Team);
         std::vector<gr_complex> taps = d_design.taps();
-        taps.resize(held + dsp::band_edge_loop::batch);
+        taps.resize((later_rounds + 1) * Team);
+        taps.insert(taps.begin(), Team, {});
         auto table = device_table(to_device(taps));
-        edit_states([&](state& now) {
-            now.held = held;
-            std::fill_n(now.past, held, float2{});
+        this->edit_states([](auto& now) {
+            std::fill(std::begin(now.sums), std::end(now.sums), dsp::edge_sums{});
         });
         d_taps = std::move(table);
-        d_loop.taps = d_taps->data();
+        d_loop.taps = d_taps->data() + Team;
+        d_loop.later_rounds = later_rounds;
     }
 
     band_edge_design d_design{ 1, 0, 1 };
@@ -129,7 +137,11 @@ private:
 fll_band_edge_cc::sptr fll_band_edge_cc::make(
     float samps_per_sym, float rolloff, int filter_size, float bandwidth, int channels)
 {
-    return gnuradio::make_block_sptr<fll_impl>(
+    if (active_backend().is_gpu()) {
+        return gnuradio::make_block_sptr<fll_impl<dsp::warp_team>>(
+            samps_per_sym, rolloff, filter_size, bandwidth, channels);
+    }
+    return gnuradio::make_block_sptr<fll_impl<1>>(
         samps_per_sym, rolloff, filter_size, bandwidth, channels);
 }
 

@@ -35,19 +35,6 @@ inline io_signature::sptr loop_outputs(size_t size, int sides, unsigned channels
     return io_signature::makev(1, sides + 1, sizes);
 }
 
-inline float not_negative(const char* argument, float value)
-{
-    require(finite_value(argument, value) >= 0,
-            std::string(argument) + " must not be negative");
-    return value;
-}
-
-inline float fraction(const char* argument, float value)
-{
-    require(value >= 0 && value <= 1, std::string(argument) + " must be from 0 to 1");
-    return value;
-}
-
 //! Of a second-order loop, as GNU Radio's carrier loops have them.
 inline dsp::loop_gains gains_for(double bandwidth, double damping)
 {
@@ -105,7 +92,7 @@ protected:
     void edit_states(const Act& act)
     {
         const auto lock = between_calls();
-        edit_on_device(d_engine.states(), d_channels, this->d_stream, act);
+        edit_on_device(d_engine.states(), d_channels * Loop::team, this->d_stream, act);
     }
 
     //! All but where it ends, and what only a clock needs.
@@ -135,7 +122,7 @@ protected:
     //! \p least_items are the most that one output multiple may take.
     dsp::chunk_plan plan_for(const dsp::loop_call& call, int64_t least_items)
     {
-        return d_planner.plan(call, { d_loop.memory(), Loop::most_threads, least_items });
+        return d_planner.plan(call, { d_loop.memory(), Loop::most_chunks, least_items });
     }
 
     //! Queues a call with d_hints and d_times. Wait for its outcome() without the lock.
@@ -159,7 +146,7 @@ protected:
     {
         const dsp::loop_outcome found = *d_outcome.wait();
         d_planner.learn(found);
-        call.count_joins(found.joins, found.unchecked);
+        call.count_joins(found.joins / Loop::team, found.unchecked / Loop::team);
         return found;
     }
 

@@ -80,11 +80,11 @@ public:
           d_filters(interpolator.rows(false))
     {
         d_loop.filters = d_filters.rows();
-        d_loop.detector.kind = detector_kind_of(detector);
-        if (d_loop.detector.needs_slope()) {
+        const dsp::detector_kind kind = d_loop.detector.kind = detector_kind_of(detector);
+        if (dsp::needs_slope(kind)) {
             d_loop.slopes = d_slopes.emplace(interpolator.rows(true)).rows();
         }
-        if (d_loop.detector.decides()) {
+        if (dsp::decides(kind)) {
             require(slicer && slicer->dimensionality() == 1 && slicer->arity() > 0,
                     "slicer must be a constellation of one dimension");
             d_points = device_table(to_device(slicer->points()));
@@ -92,9 +92,9 @@ public:
             d_loop.detector.point_count = slicer->arity();
         }
         within("osps", osps, 1, most_outputs_per_symbol);
-        d_loop.ticks = std::lcm(d_loop.detector.inputs_per_symbol(), osps);
+        d_loop.ticks = std::lcm(dsp::inputs_per_symbol(kind), osps);
         d_loop.tick_share = 1.0F / static_cast<float>(d_loop.ticks);
-        d_loop.ticks_per_input = d_loop.ticks / d_loop.detector.inputs_per_symbol();
+        d_loop.ticks_per_input = d_loop.ticks / dsp::inputs_per_symbol(kind);
         d_loop.ticks_per_output = d_loop.ticks / osps;
         d_loop.deviation = not_negative("max_deviation", max_deviation);
         d_loop.detector_gain = 1;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "dsp/common/indexing.h"
-#include "dsp/common/ones_in.h"
+#include "dsp/common/word_bits.h"
 
 #include <string>
 #include <tuple>

@@ -77,10 +77,9 @@ std::vector<uint16_t> tables_of(const convolutional_code& code,
     return tables;
 }
 
-//! \p count is below 32.
 __host__ __device__ uint32_t lowest(uint32_t bits, unsigned count)
 {
-    return bits & ((1U << count) - 1);
+    return bits & first_flags(count);
 }
 
 //! The bits that enter the register. A frame is known by the index of its first.

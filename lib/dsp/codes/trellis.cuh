@@ -164,7 +164,6 @@ public:
     }
 
 private:
-    __host__ __device__ static int lesser(int a, int b) { return a < b ? a : b; }
     __host__ __device__ static uint32_t bits_of(uint32_t path)
     {
         return path % unit_cost;

@@ -26,6 +26,7 @@ namespace gr::cuda::dsp {
 constexpr unsigned most_scan_tile_bits = 12;
 //! follow() gets fewer bits than this.
 constexpr unsigned scan_levels = block_thread_bits + most_scan_tile_bits;
+static_assert(chunk_steps << scan_levels == most_steps_in_a_pass);
 
 template <class Recurrence, class = void>
 constexpr bool has_digest = false;

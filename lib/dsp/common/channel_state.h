@@ -31,6 +31,9 @@ public:
         return { d_spare.data(), d_newest.data() };
     }
 
+    //! Goes back to before the last call, but no further.
+    void take_back() { std::swap(d_newest, d_spare); }
+
     //! What the last call leaves.
     State* newest() const { return d_newest.data(); }
 

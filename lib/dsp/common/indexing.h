@@ -9,6 +9,19 @@
 // Kernels count in 32 bits: a call makes fewer than 2^31 values.
 namespace gr::cuda::dsp {
 
+//! std::min and std::max are not for a device.
+template <class Integer>
+__host__ __device__ constexpr Integer lesser(Integer a, Integer b)
+{
+    return a < b ? a : b;
+}
+
+template <class Integer>
+__host__ __device__ constexpr Integer larger(Integer a, Integer b)
+{
+    return a < b ? b : a;
+}
+
 template <class Integer>
 __host__ __device__ constexpr Integer divide_up(Integer count, Integer step)
 {

@@ -38,6 +38,35 @@ __host__ __device__ inline float2 quick_phasor(float radians)
 #endif
 }
 
+// These are for |x| under 2^22. Adding a large number rounds in a fifth of the time that
+// a conversion takes, which counts where each step waits for the last.
+
+__host__ __device__ inline int quick_round(float x)
+{
+#ifdef __CUDA_ARCH__
+    return __float_as_int(__fadd_rn(x, 0x1.8p23F)) - __float_as_int(0x1.8p23F);
+#else
+    return static_cast<int>(lrintf(x));
+#endif
+}
+
+struct whole_and_fraction {
+    int whole;
+    float fraction; //!< from 0 to 1
+};
+
+__host__ __device__ inline whole_and_fraction quick_split(float x)
+{
+#ifdef __CUDA_ARCH__
+    const float raised = __fadd_rd(x, 0x1.8p23F);
+    return { __float_as_int(raised) - __float_as_int(0x1.8p23F),
+             x - (raised - 0x1.8p23F) };
+#else
+    const float whole = floorf(x);
+    return { static_cast<int>(whole), x - whole };
+#endif
+}
+
 // These take a denormal argument or result for 0, which makes each one instruction.
 
 __host__ __device__ inline float flushed_sqrt(float x)

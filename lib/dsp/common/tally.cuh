@@ -6,12 +6,23 @@
 namespace gr::cuda::dsp {
 
 //! Adds to a count that other threads add to. The CPU backend has one thread to a kernel.
-__host__ __device__ inline void add_to_tally(unsigned long long& tally, unsigned count)
+template <class Count>
+__host__ __device__ void add_to_tally(Count& tally, unsigned count)
 {
 #ifdef __CUDA_ARCH__
-    atomicAdd(&tally, static_cast<unsigned long long>(count));
+    atomicAdd(&tally, static_cast<Count>(count));
 #else
     tally += count;
+#endif
+}
+
+//! Likewise, keeps the least of \p count and what the others have.
+__host__ __device__ inline void lower_tally(unsigned& tally, unsigned count)
+{
+#ifdef __CUDA_ARCH__
+    atomicMin(&tally, count);
+#else
+    tally = count < tally ? count : tally;
 #endif
 }
 

@@ -2,37 +2,13 @@
 #pragma once
 
 #include "dsp/common/chunks.cuh"
-#include "dsp/common/ones_in.h"
+#include "dsp/common/word_bits.h"
 
 #include <cstring>
 
 // A flag for each item, 32 to a word, of which the lowest is the earliest. The words of
 // several channels are interleaved, as their items are.
 namespace gr::cuda::dsp {
-
-constexpr unsigned word_flags = 32;
-
-//! The first \p count flags of a word, or all of them.
-__host__ __device__ inline uint32_t first_flags(unsigned count)
-{
-    return count < word_flags ? (1U << count) - 1 : ~0U;
-}
-
-//! \p word must not be 0.
-__host__ __device__ inline unsigned latest_flag(uint32_t word)
-{
-#ifdef __CUDA_ARCH__
-    return word_flags - 1 - __clz(static_cast<int>(word));
-#else
-    return word_flags - 1 - __builtin_clz(word);
-#endif
-}
-
-//! Likewise.
-__host__ __device__ inline unsigned earliest_flag(uint32_t word)
-{
-    return latest_flag(word & (0U - word));
-}
 
 //! Where the digest() of a carried_scan puts the flags of a chunk.
 struct chunk_flags {

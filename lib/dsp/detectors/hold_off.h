@@ -31,6 +31,9 @@ public:
              const Listener& listener,
              cudaStream_t stream);
 
+    //! Undoes the last run().
+    void take_back() { d_state.take_back(); }
+
     //! On the device: each channel's state, once the calls so far have run.
     const state* states() const { return d_state.newest(); }
 

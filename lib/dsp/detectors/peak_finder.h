@@ -50,6 +50,16 @@ public:
                 unsigned items,
                 cudaStream_t stream);
 
+    //! Undoes a search() of from 1 to most_steps_in_a_pass, to put a shorter in its
+    //! place.
+    void take_back()
+    {
+        if (settings.is_relative) {
+            d_mean.take_back();
+        }
+        d_trigger.take_back();
+    }
+
     void list(const mark_page<correlation_peak>& page, cudaStream_t stream) const;
 
     //! On the device, once the calls so far have run.

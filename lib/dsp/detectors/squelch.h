@@ -36,6 +36,14 @@ public:
     //! Takes in \p items, perhaps none.
     void decide(const Sample* in, unsigned items, cudaStream_t stream);
 
+    //! Undoes a decide() of from 1 to most_steps_in_a_pass, to put a shorter in its
+    //! place.
+    void take_back()
+    {
+        d_power.take_back();
+        d_trigger.take_back();
+    }
+
     void list(const mark_page<burst_edge>& page, cudaStream_t stream) const;
 
     /*!

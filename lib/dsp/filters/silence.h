@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "dsp/common/word_bits.h"
 #include "dsp/filters/fir_input.h"
 
 #include <climits>
@@ -46,16 +47,6 @@ struct thread_team {
 #else
         unsigned& word = words[index / word_bits];
         word = (place == 0 ? 0 : word) | (bit ? 1U << place : 0);
-#endif
-    }
-
-    //! \p word is not 0.
-    __host__ __device__ static unsigned lowest_bit(unsigned word)
-    {
-#ifdef __CUDA_ARCH__
-        return __ffs(word) - 1;
-#else
-        return __builtin_ctz(word);
 #endif
     }
 };
@@ -104,7 +95,7 @@ __host__ __device__ void find_silence(const thread_team& team,
     unsigned* next = scratch + threads;
     team.together([&](unsigned thread) {
         const unsigned word = thread * bits < windows.count ? words[thread] : 0;
-        next[thread] = word == 0 ? never : thread * bits + thread_team::lowest_bit(word);
+        next[thread] = word == 0 ? never : thread * bits + earliest_flag(word);
         const unsigned end = windows.count + windows.length - 1;
         unsigned offset = windows.count + thread;
         while (offset < end && !sounds(offset)) {
@@ -130,8 +121,8 @@ __host__ __device__ void find_silence(const thread_team& team,
     team.together([&](unsigned thread) {
         for (unsigned offset = thread; offset < windows.count; offset += threads) {
             const unsigned rest = words[offset / bits] >> offset % bits;
-            const unsigned zeros = rest == 0 ? next[offset / bits + 1] - offset
-                                             : thread_team::lowest_bit(rest);
+            const unsigned zeros =
+                rest == 0 ? next[offset / bits + 1] - offset : earliest_flag(rest);
             if (zeros >= windows.length) {
                 found(windows.first + offset);
             }

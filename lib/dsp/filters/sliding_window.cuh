@@ -9,41 +9,30 @@ namespace gr::cuda::dsp {
 /*!
  * Adds tap(j) * sample(i + j) to sums[i], for each j below \p taps. The samples stay in
  * registers, so each load serves \p Run products. load_taps(j, chunk) fills a chunk of
- * Run / Chunks taps from j on, and \p taps is a whole number of chunks.
+ * Run taps from j on, and \p taps is a whole number of chunks.
  */
-template <class Tap,
-          int Chunks = 1,
-          unsigned Run,
-          class Sample,
-          class LoadSample,
-          class LoadTaps>
+template <class Tap, unsigned Run, class Sample, class LoadSample, class LoadTaps>
 __host__ __device__ __forceinline__ void slide_window(Sample (&sums)[Run],
                                                       unsigned taps,
                                                       const LoadSample& sample,
                                                       const LoadTaps& load_taps)
 {
-    constexpr int chunk_taps = Run / Chunks;
     Sample window[Run];
     GR_CUDA_UNROLL
     for (unsigned index = 0; index + 1 < Run; ++index) {
         window[index] = sample(index);
     }
     for (int first = 0; first < static_cast<int>(taps); first += Run) {
-        Tap chunk[chunk_taps];
+        Tap chunk[Run];
+        load_taps(first, chunk);
         GR_CUDA_UNROLL
         for (int tap = 0; tap < static_cast<int>(Run); ++tap) {
-            if (tap % chunk_taps == 0) {
-                if (tap > 0 && first + tap >= static_cast<int>(taps)) {
-                    return;
-                }
-                load_taps(first + tap, chunk);
-            }
             window[(tap + Run - 1) % Run] =
                 sample(first + tap + static_cast<int>(Run) - 1);
             GR_CUDA_UNROLL
             for (unsigned index = 0; index < Run; ++index) {
-                sums[index] = add_product(
-                    sums[index], window[(tap + index) % Run], chunk[tap % chunk_taps]);
+                sums[index] =
+                    add_product(sums[index], window[(tap + index) % Run], chunk[tap]);
             }
         }
     }

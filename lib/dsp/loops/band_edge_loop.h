@@ -3,103 +3,89 @@
 
 #include "dsp/common/unroll.h"
 #include "dsp/loops/carrier_loops.h"
+#include "dsp/loops/team.h"
 
 namespace gr::cuda::dsp {
+
+constexpr int most_band_edge_taps = 512;
+
+//! The outputs of the taps' real parts, and of their imaginary parts.
+struct alignas(16) edge_sums {
+    float2 real;
+    float2 imaginary;
+
+    __host__ __device__ void add(float2 y, float2 tap)
+    {
+        real = add_product(real, y, tap.x);
+        imaginary = add_product(imaginary, y, tap.y);
+    }
+
+    //! |real - i imaginary|² - |real + i imaginary|², and finite even if these overflow
+    __host__ __device__ float imbalance() const
+    {
+        return clamped(4 * (real.x * imaginary.y - real.y * imaginary.x), -1e6F, 1e6F);
+    }
+};
 
 /*!
  * Turns a signal until its band's two edges have equal power. Their filters are each
  * other's conjugates, so two real filters give both. It has no hold on the phase.
+ *
+ * Each output is added to the sums of the steps that it will reach, and each member of
+ * the \p Team keeps the sums of its own turns. So a step need not wait for a whole
+ * filter.
  */
+template <int Team>
 struct band_edge_loop : carrier_loop {
+    using walk = team_walk;
     using output = float2;
-    static constexpr unsigned most_threads = 4096;
-    static constexpr int most_taps = 512;
-    static constexpr int batch = 8;
+    static constexpr unsigned team = Team;
+    static constexpr unsigned tile_threads = Team;
+    static constexpr unsigned most_chunks = 1024;
 
     struct state : carrier_state {
-        int held; //!< outputs in `past`
-        //! The newest first. The room for a batch more spares steps() a test for each.
-        float2 past[most_taps + batch + 1];
-
-        state() = default;
-        state(const state&) = default;
-
-        //! Copies only what is held, which is usually a tenth.
-        __host__ __device__ state& operator=(const state& other)
-        {
-            if (this != &other) {
-                static_cast<carrier_state&>(*this) = other;
-                held = other.held;
-                for (int first = 0; first < other.held; first += batch) {
-                    float2 values[batch];
-                    GR_CUDA_UNROLL
-                    for (int index = 0; index < batch; ++index) {
-                        values[index] = other.past[first + index];
-                    }
-                    GR_CUDA_UNROLL
-                    for (int index = 0; index < batch; ++index) {
-                        past[first + index] = values[index];
-                    }
-                }
-            }
-            return *this;
-        }
+        int turn;
+        //! For the member's turn in this round, and in those after it. The rest are
+        //! zeros.
+        edge_sums sums[most_band_edge_taps / Team + 1];
     };
 
-    //! What a state holds for \p taps: whole batches.
-    static int held_for(int taps) { return (taps + batch - 2) / batch * batch; }
-
-    //! The lower edge's, from the newest output's on, and zeros up to held + batch.
+    //! The lower edge's, from the newest output's on, with zeros around them: Team
+    //! before, and up to later_rounds + 1 teams after the first.
     const float2* taps;
+    int later_rounds; //!< that an output reaches
 
-    //! The past outputs' share of a whole batch comes first, as it needs no feedback.
-    template <class Emit>
-    __host__ __device__ void
-    steps(state& now, const float2 (&x)[batch], int count, const Emit& emit) const
+    __host__ __device__ loop_output<float2>
+    steps(state& now, float2 own_x, int turns) const
     {
-        edge_sums sums[batch]{};
-        float2 window[2 * batch];
-        GR_CUDA_UNROLL
-        for (int index = 0; index < batch; ++index) {
-            window[index] = taps[now.held + index];
-        }
-        GR_CUDA_NO_UNROLL
-        for (int first = now.held - batch; first >= 0; first -= batch) {
-            float2 past[batch];
-            GR_CUDA_UNROLL
-            for (int index = 0; index < batch; ++index) {
-                window[batch + index] = window[index];
-                window[index] = taps[first + index];
-                past[index] = now.past[first + index];
-            }
-            GR_CUDA_UNROLL
-            for (int index = 0; index < batch; ++index) {
-                now.past[first + index + count] = past[index];
-                GR_CUDA_UNROLL
-                for (int step = 0; step < batch; ++step) {
-                    sums[step].add(past[index], window[index + 1 + step]);
-                }
-            }
-        }
+        const int member = team_member<Team>();
+        const int until = now.turn + turns;
+        const float2 heard = power_of(own_x) < INFINITY ? own_x : float2{};
         carrier_state turning = now;
-        GR_CUDA_UNROLL
-        for (int step = 0; step < batch; ++step) {
-            if (step < count) {
-                const float2 y = times(x[step], quick_phasor(turning.phase));
-                const float2 kept = power_of(y) < INFINITY ? y : float2{};
-                now.past[count - 1 - step] = kept;
-                GR_CUDA_UNROLL
-                for (int later = step; later < batch; ++later) {
-                    sums[later].add(kept, window[later - step]);
-                }
-                const float error = clipped(sums[step].imbalance(), 1e6F);
-                steer(turning, error);
-                emit(step,
-                     loop_output<float2>{ y,
-                                          { turning.frequency, turning.phase, error } });
-            }
+        edge_sums sums = now.sums[0];
+        float phase =
+            turning.phase; // not wrapped, so that the next step can begin sooner
+        float own_phase = 0;
+        carrier_state own_end{};
+        const float2* tap = taps + (member - now.turn);
+        GR_CUDA_UNROLL_BY_4
+        for (int turn = now.turn; turn < until; ++turn) {
+            sums.add(times(from_member<Team>(turn, heard), quick_phasor(phase)), *tap--);
+            const float error = from_member<Team>(turn, sums.imbalance());
+            own_phase = turn == member ? phase : own_phase;
+            phase =
+                turning.phase + turning.frequency + (gains.alpha + gains.beta) * error;
+            turning = { wrapped(phase), limited(turning.frequency + gains.beta * error) };
+            own_end = turn == member ? turning : own_end;
         }
+        const bool had_turn = member >= now.turn && member < until;
+        const float2 phasor = quick_phasor(own_phase);
         static_cast<carrier_state&>(now) = turning;
+        now.sums[0] = sums;
+        now.turn = until % Team;
+        add_to_later_rounds(now, had_turn ? times(heard, phasor) : float2{});
+        return { times(own_x, phasor),
+                 { own_end.frequency, own_end.phase, sums.imbalance() } };
     }
 
     //! The detector gives about half the frequency's error, for a signal of unit power.
@@ -127,35 +113,42 @@ struct band_edge_loop : carrier_loop {
         return static_cast<exact_turn>(saturated<int>(turns * 0x1p31F)) * 2;
     }
 
-    __host__ __device__ static void rotate(state& now, exact_turn by)
+    __host__ __device__ void rotate(state& now, exact_turn by) const
     {
         if (by != 0) {
             now.phase = wrapped(now.phase + radians_of(by));
             const float2 phasor = quick_phasor(radians_of(by));
-            for (int index = 0; index < now.held; ++index) {
-                now.past[index] = times(now.past[index], phasor);
+            for (int round = 0; round <= later_rounds; ++round) {
+                edge_sums& sums = now.sums[round];
+                sums = { times(sums.real, phasor), times(sums.imaginary, phasor) };
             }
         }
     }
 
 private:
-    //! The outputs of the taps' real parts, and of their imaginary parts.
-    struct edge_sums {
-        float2 real;
-        float2 imaginary;
-
-        __host__ __device__ void add(float2 y, float2 tap)
-        {
-            real = add_product(real, y, tap.x);
-            imaginary = add_product(imaginary, y, tap.y);
+    //! Of each member's output \p own_y. If the round is over, the next takes its place.
+    __host__ __device__ void add_to_later_rounds(state& now, float2 own_y) const
+    {
+        float2 outputs[Team];
+        GR_CUDA_UNROLL
+        for (int turn = 0; turn < Team; ++turn) {
+            outputs[turn] = from_member<Team>(turn, own_y);
         }
-
-        //! |real - i imaginary|² - |real + i imaginary|²
-        __host__ __device__ float imbalance() const
-        {
-            return 4 * (real.x * imaginary.y - real.y * imaginary.x);
+        const int shift = now.turn == 0 ? 1 : 0;
+        GR_CUDA_NO_UNROLL
+        for (int round = 1; round <= later_rounds; ++round) {
+            const float2* own_taps = taps + round * Team + team_member<Team>();
+            edge_sums sums = now.sums[round];
+            GR_CUDA_UNROLL
+            for (int turn = 0; turn < Team; ++turn) {
+                sums.add(outputs[turn], own_taps[-turn]);
+            }
+            now.sums[round - shift] = sums;
         }
-    };
+        if (shift != 0) {
+            now.sums[later_rounds] = {};
+        }
+    }
 };
 
 } // namespace gr::cuda::dsp

@@ -49,6 +49,16 @@ struct carrier_loop : basic_loop {
 
     __host__ __device__ static void nudge(carrier_state& now) { now.phase += 0.1F; }
 
+    __host__ __device__ static float& frequency_of(carrier_state& now)
+    {
+        return now.frequency;
+    }
+
+    __host__ __device__ float noticeable_frequency() const
+    {
+        return gains.frequency_for(0.1F);
+    }
+
     //! Whether they agree but for whole multiples of \p period in phase.
     __host__ __device__ bool
     in_step(const carrier_state& a, const carrier_state& b, float period) const

@@ -28,7 +28,7 @@ chunk_plan chunk_planner::plan(const loop_call& call, const needs& loop)
     const double items = std::max(call.end, 1);
     const double warm_up = std::max(loop.memory * d_scale, 32.0);
     const double wanted =
-        std::max({ warm_up / 4, items * call.channels / loop.most_threads, 48.0 });
+        std::max({ warm_up / 4, items * call.channels / loop.most_chunks, 48.0 });
     if (items <= warm_up + 3 * wanted) {
         d_scale = d_scale > 1 ? std::max(0.9 * d_scale, 1.0) : d_scale;
         return { static_cast<int>(items), 0, 1, 1 };

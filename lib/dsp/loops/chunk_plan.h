@@ -23,9 +23,9 @@ class chunk_planner
 {
 public:
     struct needs {
-        double memory;         //!< in items, for a signal of unit power
-        unsigned most_threads; //!< see basic_loop
-        int64_t least_items;   //!< that a call must get through, for one output multiple
+        double memory;        //!< in items, for a signal of unit power
+        unsigned most_chunks; //!< see basic_loop
+        int64_t least_items;  //!< that a call must get through, for one output multiple
     };
 
     //! In items. A loop too slow to forget within any ring gains nothing from long calls,

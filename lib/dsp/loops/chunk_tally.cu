@@ -2,6 +2,7 @@
 #include "dsp/loops/chunk_tally.h"
 
 #include "dsp/common/indexing.h"
+#include "dsp/common/tally.cuh"
 #include "dsp/common/tiles.cuh"
 
 namespace gr::cuda::dsp {
@@ -92,17 +93,10 @@ struct tally_channel {
 
     __host__ __device__ void report(const chunk_totals& all) const
     {
-#ifdef __CUDA_ARCH__
-        atomicMin(&outcome->ready, all.made);
-        atomicAdd(&outcome->joins, all.chunks - 1);
-        atomicAdd(&outcome->repaired, all.repaired);
-        atomicAdd(&outcome->unchecked, all.unchecked);
-#else
-        outcome->ready = std::min(outcome->ready, all.made);
-        outcome->joins += all.chunks - 1;
-        outcome->repaired += all.repaired;
-        outcome->unchecked += all.unchecked;
-#endif
+        lower_tally(outcome->ready, all.made);
+        add_to_tally(outcome->joins, all.chunks - 1);
+        add_to_tally(outcome->repaired, all.repaired);
+        add_to_tally(outcome->unchecked, all.unchecked);
     }
 };
 

@@ -21,6 +21,12 @@ struct chunk_record {
     join_verdict verdict;
     bool was_repaired;
     bool follows_hint; //!< so the end before it is the truth already
+
+    __host__ __device__ void make_due()
+    {
+        verdict = join_verdict::due;
+        was_repaired = true;
+    }
 };
 
 /*!

@@ -58,6 +58,23 @@ struct symbol_clock : clock_loop {
         return { { x, { now.error, now.period, now.average } }, is_due };
     }
 
+    template <class Run>
+    __host__ __device__ void with_constants(const Run& run) const
+    {
+        for_constant<detector_kinds>(static_cast<int>(detector.kind), [&](auto kind) {
+            constexpr auto fixed_kind = static_cast<detector_kind>(decltype(kind)::value);
+            constexpr int inputs = inputs_per_symbol(fixed_kind);
+            if (ticks == inputs) {
+                symbol_clock fixed = *this;
+                fixed.detector.kind = fixed_kind;
+                fixed.ticks = inputs;
+                fixed.tick_share = 1.0F / inputs;
+                fixed.ticks_per_input = 1;
+                run(fixed, std::integral_constant<int, inputs>{});
+            }
+        });
+    }
+
     __host__ __device__ float period(const state& now) const
     {
         return bounded(now.average, nominal);
@@ -70,10 +87,17 @@ struct symbol_clock : clock_loop {
         return true_gains().frequencies_agree(a.average, b.average, tolerance());
     }
 
+    __host__ __device__ static float& frequency_of(state& now) { return now.average; }
+
+    __host__ __device__ float noticeable_frequency() const
+    {
+        return true_gains().frequency_for(slight_error(nominal));
+    }
+
 private:
     __host__ __device__ static bool is_multiple(int tick, int of)
     {
-        return (of & (of - 1)) == 0 ? (tick & (of - 1)) == 0 : tick % of == 0;
+        return tick == 0 || of == 1 || (tick > 1 && tick >= of && tick % of == 0);
     }
 
     __host__ __device__ loop_gains true_gains() const
@@ -85,7 +109,7 @@ private:
     __host__ __device__ Value extra_input(const state& now, const Input& in) const
     {
         const bool looks_ahead = detector.kind == detector_kind::early_late;
-        if (!looks_ahead && !detector.needs_slope()) {
+        if (!looks_ahead && !needs_slope(detector.kind)) {
             return {};
         }
         clock_time when = now;
@@ -133,6 +157,13 @@ struct mueller_muller_clock : clock_loop {
     __host__ __device__ bool agree(const state& a, const state& b) const
     {
         return true_gains().frequencies_agree(a.omega, b.omega, tolerance());
+    }
+
+    __host__ __device__ static float& frequency_of(state& now) { return now.omega; }
+
+    __host__ __device__ float noticeable_frequency() const
+    {
+        return true_gains().frequency_for(slight_error(nominal));
     }
 
 private:
@@ -216,6 +247,14 @@ struct filterbank_clock : clock_loop {
     __host__ __device__ bool agree(const state& a, const state& b) const
     {
         return true_gains().frequencies_agree(period(a), period(b), tolerance());
+    }
+
+    __host__ __device__ static float& frequency_of(state& now) { return now.rate; }
+
+    __host__ __device__ float noticeable_frequency() const
+    {
+        return true_gains().frequency_for(slight_error(items)) * filters.steps /
+               (items + ticks);
     }
 
 private:

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "dsp/loops/clock_loop.h"
-#include "dsp/loops/loop_span.cuh"
+#include "dsp/loops/clock_input.cuh"
 
 /*
  * For a loop that finds its own places in the input. It derives from clock_loop, its
@@ -14,142 +13,55 @@
  */
 namespace gr::cuda::dsp {
 
-//! One channel's input and the hints, as a tick sees them.
-template <class Value>
-class clock_input
-{
-public:
-    __host__ __device__ clock_input(const loop_call& call,
-                                    unsigned channel,
-                                    const clock_time& now)
-        : d_call(call),
-          d_in(static_cast<const Value*>(call.in) + channel),
-          d_stride(call.channels)
-    {
-        seek_hint(call.first_hint(place_of(now.position) - hint_reach));
-    }
-
-    __host__ __device__ int place_of(uint32_t position) const
-    {
-        return static_cast<int>(position - d_call.origin);
-    }
-
-    //! Filters the items from \p position on. No loop, however wild, reads past the call.
-    __host__ __device__ Value filter(const filter_rows& rows,
-                                     int row,
-                                     uint32_t position) const
-    {
-        const int last = d_call.available - rows.groups * filter_rows::group;
-        const Value* x = at(most_of_two(least_of_two(place_of(position), last), 0));
-        const float4* taps =
-            rows.taps + most_of_two(least_of_two(row, rows.steps), 0) * rows.groups * 2;
-        Value sum = dot_group(x, taps);
-        GR_CUDA_NO_UNROLL
-        for (int group = 1; group < rows.groups; ++group) {
-            sum = plus(
-                sum,
-                dot_group(x + group * filter_rows::group * d_stride, taps + 2 * group));
-        }
-        return sum;
-    }
-
-    //! The first hint from \p first to \p last items after \p position, or null.
-    __host__ __device__ const loop_hint* hint(uint32_t position, int first, int last)
-    {
-        const int place = place_of(position);
-        if (d_hint_place > place + last) {
-            return nullptr;
-        }
-        while (d_hint_place < place - hint_reach) {
-            seek_hint(d_hint + 1);
-        }
-        for (unsigned index = d_hint;
-             index < d_call.hint_count && d_call.hints[index].place <= place + last;
-             ++index) {
-            if (d_call.hints[index].place >= place + first) {
-                return d_call.hints + index;
-            }
-        }
-        return nullptr;
-    }
-
-    __host__ __device__ void ask_ahead(uint32_t position, int items) const
-    {
-        const int place = most_of_two(place_of(position) + items, 0);
-        // One sector has four items of a lone channel, but only one of many.
-        const int rows = d_call.channels == 1 ? 1 : 3;
-        for (int row = 0; row < rows; ++row) {
-            prefetch(at(least_of_two(place + row, d_call.available - 1)));
-        }
-    }
-
-private:
-    //! How far behind its position a loop may look for a hint.
-    static constexpr int hint_reach = 4;
-
-    __host__ __device__ const Value* at(int place) const
-    {
-        return d_in + place * d_stride;
-    }
-
-    //! All loads come first: a tick is a chain of waits, and these then make only one.
-    __host__ __device__ Value dot_group(const Value* x, const float4* taps) const
-    {
-        const float4 first = read_only(taps);
-        const float4 last = read_only(taps + 1);
-        Value items[filter_rows::group];
-        GR_CUDA_UNROLL
-        for (Value& item : items) {
-            item = read_only(x);
-            x += d_stride;
-        }
-        const auto pair = [&](int index, float tap, float next_tap) {
-            return add_product(times(items[index], tap), items[index + 1], next_tap);
-        };
-        return plus(plus(pair(0, first.x, first.y), pair(2, first.z, first.w)),
-                    plus(pair(4, last.x, last.y), pair(6, last.z, last.w)));
-    }
-
-    __host__ __device__ void seek_hint(unsigned index)
-    {
-        d_hint = index;
-        d_hint_place = index < d_call.hint_count ? d_call.hints[index].place : INT_MAX;
-    }
-
-    const loop_call& d_call;
-    const Value* d_in;
-    ptrdiff_t d_stride;
-    unsigned d_hint = 0;
-    int d_hint_place = 0;
-};
-
 /*!
- * A chunk has the ticks whose times lie in it. So its symbols need no renumbering: where
- * two clocks put a tick on either side of a join, that join fails and is repaired.
+ * A chunk has the symbols whose first ticks lie in it. So they need no renumbering: where
+ * two clocks put one on either side of a join, that join fails and is repaired. And a
+ * join that is accepted unchecked cannot change which of a symbol's outputs is its first.
  */
 struct clock_walk {
     template <class Loop, class State>
     __host__ __device__ static unsigned
-    advance(const Loop loop, const loop_call call, const loop_span& span, State& kept)
+    advance(const Loop loop, const loop_call call, const loop_span& given, State& kept)
     {
+        const loop_span span = given;
         State now = kept;
-        clock_input<typename Loop::value> input(call, span.channel, now);
-        const int ahead = loop.filters.groups * filter_rows::group + 32;
-        const auto is_early = [&] {
-            return static_cast<float>(place(call, now) - span.until.place) +
-                       now.fraction <
-                   span.until.fraction;
-        };
+        hinted_input<typename Loop::value> input(call, span.channel, now);
         unsigned made = 0;
-        GR_CUDA_NO_UNROLL
-        while (is_early() && made < span.most_outputs) {
-            input.ask_ahead(now.position, ahead);
-            if (const auto output = loop.step(now, input); output.is_due) {
+        const auto tick = [&](const Loop& stepping, auto& from) {
+            if (const auto output = stepping.step(now, from); output.is_due) {
                 store_output(call, span.first_output + made++, span.channel, output);
             }
+        };
+        // Far from any hint and from the span's end, a whole symbol needs no check.
+        const auto run_symbols = [&](const Loop& fixed, auto ticks) {
+            const clock_input<typename Loop::value>& plain = input;
+            const int last =
+                lesser(span.until.place, input.next_hint(now.position)) - call.reach;
+            GR_CUDA_NO_UNROLL
+            while (place(call, now) < last && made + ticks.value <= span.most_outputs) {
+                plain.ask_ahead(loop.filters, now.position);
+                GR_CUDA_UNROLL
+                for (int index = 0; index < ticks.value; ++index) {
+                    now.tick = index;
+                    tick(fixed, plain);
+                }
+            }
+        };
+        GR_CUDA_NO_UNROLL
+        while (true) {
+            if (now.tick == 0) {
+                loop.with_constants(run_symbols);
+            }
+            const bool goes_on =
+                is_before(call, now, span.until) || (span.ends_symbol && now.tick != 0);
+            if (!goes_on || made >= span.most_outputs) {
+                finish_near_prefetches();
+                kept = now;
+                return made;
+            }
+            input.ask_ahead(loop.filters, now.position);
+            tick(loop, input);
         }
-        kept = now;
-        return made;
     }
 
     //! Lets the clock run free up to \p until. A channel that has strayed slips back.
@@ -161,7 +73,7 @@ struct clock_walk {
         if (strayed < -call.slack || strayed > call.slack) {
             jump(loop, now, -strayed);
         }
-        jump(loop, now, most_of_two(until - place(call, now), 0));
+        jump(loop, now, larger(until - place(call, now), 0));
     }
 
     template <class Loop, class State>
@@ -182,6 +94,13 @@ struct clock_walk {
     __host__ __device__ static int place(const loop_call& call, const clock_time& now)
     {
         return static_cast<int>(now.position - call.origin);
+    }
+
+    __host__ __device__ static bool
+    is_before(const loop_call& call, const clock_time& now, input_time time)
+    {
+        return static_cast<float>(place(call, now) - time.place) + now.fraction <
+               time.fraction;
     }
 
 private:

@@ -9,15 +9,19 @@
 /*
  * A feedback loop, for loop_engine, derives from basic_loop and has
  *   state               all that it remembers
- *   walk                how it goes through its input: sample_walk or clock_walk, whose
- *                       headers say what they need of its step
+ *   walk                how it goes through its input: sample_walk, team_walk or
+ *                       clock_walk, whose headers say what they need of its step
  *   memory()            the items after which it has forgotten a wrong state, roughly
  *   agree(a, b)         whether two states give the same outputs, but for its symmetry
- * and perhaps a symmetry. docs/loops.md explains the method.
+ * and perhaps a symmetry. Unless it always forgets, it also has
+ *   frequency_of(state&)     what it keeps through silence
+ *   noticeable_frequency()   an error in that which would delay its next lock
+ * docs/loops.md explains the method.
  */
 namespace gr::cuda::dsp {
 
 struct sample_walk;
+struct team_walk;
 struct clock_walk;
 
 //! A rotation in 2^-32 turns. Sums of these are exact.
@@ -27,8 +31,11 @@ struct basic_loop {
     //! If so, no join is accepted unchecked, as there is no being out of lock.
     static constexpr bool always_forgets = false;
 
-    //! More threads than this would only wait for each other, and add warm-ups.
-    static constexpr unsigned most_threads = 16384;
+    //! Of all channels. More would only wait for each other, and add warm-ups.
+    static constexpr unsigned most_chunks = 16384;
+
+    static constexpr unsigned team = 1; //!< the threads that run one chunk
+    static constexpr unsigned tile_threads = 32;
 
     //! The symmetry that takes one state nearest to another.
     template <class State>
@@ -56,12 +63,17 @@ struct loop_gains {
         return 12 / std::max(std::min(alpha / 2.0, overdamped), 1e-12);
     }
 
+    //! The error in frequency that moves the phase by about \p phase.
+    __host__ __device__ float frequency_for(float phase) const
+    {
+        return phase * fmaxf(alpha, sqrtf(fabsf(beta)));
+    }
+
     //! Whether going from frequency \p a to \p b moves the phase by under \p tolerance.
     __host__ __device__ bool frequencies_agree(float a, float b, float tolerance) const
     {
         constexpr float rounding = 5e-7F;
-        return fabsf(a - b) <=
-               tolerance * fmaxf(alpha, sqrtf(fabsf(beta))) + rounding * fabsf(a);
+        return fabsf(a - b) <= frequency_for(tolerance) + rounding * fabsf(a);
     }
 };
 

@@ -38,6 +38,7 @@ struct loop_call {
 
     // For a clock.
     int available;   //!< items, which reach beyond `end`
+    int reach;       //!< how far on from its first tick a symbol reads, or meets hints
     uint32_t origin; //!< the first item's position in the stream, modulo 2^32
     int nominal;     //!< the place at which a perfect clock would begin
     int slack;       //!< how far a channel may be from there
@@ -67,7 +68,7 @@ struct loop_call {
 //! What the device has decided about a call.
 struct loop_outcome {
     unsigned ready;     //!< outputs that every channel has, up to the room
-    unsigned joins;     //!< of the chunks that have them
+    unsigned joins;     //!< of the chunks that have them, for each thread of a team
     unsigned repaired;  //!< those of the joins that failed their first check
     unsigned unchecked; //!< those that were accepted although they failed their last
     int place;          //!< at which the first channel's clock goes on

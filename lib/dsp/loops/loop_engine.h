@@ -10,7 +10,7 @@ namespace gr::cuda::dsp {
 
 //! Which outputs some times in the first channel's input belong to.
 struct output_lookup {
-    const input_time* times; //!< on the device
+    const input_time* times; //!< on the device, in order
     unsigned* outputs;       //!< likewise: how many come before each
     unsigned count;
 };
@@ -26,7 +26,7 @@ public:
     using state = typename Loop::state;
 
     loop_engine(const state& initial, unsigned channels)
-        : d_carried(device_table(std::vector<state>(channels, initial)))
+        : d_carried(device_table(std::vector<state>(channels * Loop::team, initial)))
     {
     }
 
@@ -48,7 +48,7 @@ public:
                loop_outcome* outcome,
                cudaStream_t stream);
 
-    //! On the device: each channel's state, once the calls so far have run.
+    //! On the device: the state of each channel's team, once the calls so far have run.
     state* states() const { return d_carried.data(); }
 
 private:

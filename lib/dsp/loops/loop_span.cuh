@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "dsp/common/indexing.h"
 #include "dsp/common/launch.cuh"
+#include "dsp/common/prefetch.cuh"
 #include "dsp/loops/loop.h"
 
 #include <climits>
@@ -13,6 +15,7 @@
  *   nudge(loop, state&)                 disturbs a state, but not out of lock
  *   agree(loop, a, b)                   see loop.h
  *   place(call, state)                  where a clock is
+ *   is_before(call, state, time)        and whether that is before the time
  */
 namespace gr::cuda::dsp {
 
@@ -25,6 +28,13 @@ struct loop_span {
     input_time until;
     unsigned first_output = unwritten;
     unsigned most_outputs = INT_MAX;
+    bool ends_symbol = true; //!< so a clock may go beyond `until`
+
+    //! For a loop that makes an output for each input.
+    __host__ __device__ int items() const
+    {
+        return lesser(until.place - from, static_cast<int>(most_outputs));
+    }
 };
 
 //! Writes output \p index of \p channel, if there is room for it.
@@ -45,16 +55,5 @@ __host__ __device__ void store_output(const loop_call& call,
         }
     }
 }
-
-//! A loop has too few threads to hide the memory's delay, so each asks well ahead.
-__host__ __device__ inline void prefetch([[maybe_unused]] const void* address)
-{
-#ifdef __CUDA_ARCH__
-    asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
-#endif
-}
-
-__host__ __device__ inline int least_of_two(int a, int b) { return a < b ? a : b; }
-__host__ __device__ inline int most_of_two(int a, int b) { return a < b ? b : a; }
 
 } // namespace gr::cuda::dsp

@@ -11,8 +11,6 @@
  *   step(state&, input)   which returns a loop_output
  *   nudge(state&)         unless it always forgets
  *   take_hint(state&, h)  if any tag gives it its phase
- * A loop that gains by taking several inputs at once has, in place of step(), a `batch`
- * and steps(state&, inputs, count, emit), which calls emit(index, loop_output).
  */
 namespace gr::cuda::dsp {
 
@@ -21,20 +19,14 @@ constexpr bool takes_hints = false;
 template <class Loop>
 constexpr bool takes_hints<Loop, std::void_t<decltype(&Loop::take_hint)>> = true;
 
-template <class Loop, class = void>
-constexpr bool takes_batches = false;
-template <class Loop>
-constexpr bool takes_batches<Loop, std::void_t<decltype(Loop::batch)>> = true;
-
 struct sample_walk {
     template <class Loop, class State>
     __host__ __device__ static unsigned
     advance(const Loop loop, const loop_call call, const loop_span& span, State& kept)
     {
-        const int count = least_of_two(span.until.place - span.from,
-                                       static_cast<int>(span.most_outputs));
+        const int count = span.items();
         const int until = span.from + count;
-        std::conditional_t<takes_batches<Loop>, State&, State> now = kept;
+        State now = kept;
         unsigned hint = takes_hints<Loop> ? call.first_hint(span.from) : call.hint_count;
         for (int from = span.from; from < until;) {
             if constexpr (takes_hints<Loop>) {
@@ -42,15 +34,12 @@ struct sample_walk {
                     loop.take_hint(now, call.hints[hint]);
                 }
             }
-            const int stop = hint < call.hint_count
-                                 ? least_of_two(call.hints[hint].place, until)
-                                 : until;
+            const int stop =
+                hint < call.hint_count ? lesser(call.hints[hint].place, until) : until;
             run(loop, call, span, from, stop, now);
             from = stop;
         }
-        if constexpr (!takes_batches<Loop>) {
-            kept = now;
-        }
+        kept = now;
         return count;
     }
 
@@ -78,6 +67,12 @@ struct sample_walk {
         return 0;
     }
 
+    template <class State>
+    __host__ __device__ static bool is_before(const loop_call&, const State&, input_time)
+    {
+        return true;
+    }
+
 private:
     //! The next batch is on its way from memory while the loop steps through this one.
     template <class Loop, class State>
@@ -92,7 +87,7 @@ private:
         constexpr int batch = 8;
         const input* in = static_cast<const input*>(call.in) + span.channel;
         const auto address = [&](int place) {
-            return in + least_of_two(place, until - 1) * call.channels;
+            return in + lesser(place, until - 1) * call.channels;
         };
         const auto emit = [&](int index, const auto& output) {
             store_output(call,
@@ -106,7 +101,7 @@ private:
             next[index] = read_only(address(from + index));
         }
         GR_CUDA_NO_UNROLL
-        for (; from + (takes_batches<Loop> ? 1 : batch) <= until; from += batch) {
+        for (; from + batch <= until; from += batch) {
             input values[batch];
             GR_CUDA_UNROLL
             for (int index = 0; index < batch; ++index) {
@@ -115,20 +110,14 @@ private:
             }
             prefetch(address(from + 8 * batch));
             prefetch(address(from + 8 * batch + batch / 2));
-            if constexpr (takes_batches<Loop>) {
-                loop.steps(now, values, least_of_two(until - from, batch), emit);
-            } else {
-                GR_CUDA_UNROLL
-                for (int index = 0; index < batch; ++index) {
-                    emit(index, loop.step(now, values[index]));
-                }
+            GR_CUDA_UNROLL
+            for (int index = 0; index < batch; ++index) {
+                emit(index, loop.step(now, values[index]));
             }
         }
-        if constexpr (!takes_batches<Loop>) {
-            GR_CUDA_NO_UNROLL
-            for (; from < until; ++from) {
-                emit(0, loop.step(now, read_only(address(from))));
-            }
+        GR_CUDA_NO_UNROLL
+        for (; from < until; ++from) {
+            emit(0, loop.step(now, read_only(address(from))));
         }
     }
 };

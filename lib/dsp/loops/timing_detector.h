@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "dsp/common/unroll.h"
 #include "dsp/loops/clock_loop.h"
 
 namespace gr::cuda::dsp {
@@ -16,6 +17,24 @@ enum class detector_kind {
     signal_times_slope,
     sign_times_slope,
 };
+constexpr int detector_kinds = static_cast<int>(detector_kind::sign_times_slope) + 1;
+
+__host__ __device__ constexpr bool decides(detector_kind kind)
+{
+    return kind <= detector_kind::zero_crossing;
+}
+
+__host__ __device__ constexpr bool needs_slope(detector_kind kind)
+{
+    return kind >= detector_kind::signal_times_slope;
+}
+
+__host__ __device__ constexpr int inputs_per_symbol(detector_kind kind)
+{
+    return kind <= detector_kind::modified_mueller_muller || needs_slope(kind) ? 1
+           : kind == detector_kind::generalized_msk                            ? 4
+                                                                               : 2;
+}
 
 //! Says how early a symbol clock is, from the samples that it has taken.
 template <class Value>
@@ -32,24 +51,10 @@ struct timing_detector {
     const float2* points; //!< of the constellation, on the device
     unsigned point_count;
 
-    bool decides() const { return kind <= detector_kind::zero_crossing; }
-
-    __host__ __device__ bool needs_slope() const
-    {
-        return kind >= detector_kind::signal_times_slope;
-    }
-
-    __host__ __device__ int inputs_per_symbol() const
-    {
-        return kind <= detector_kind::modified_mueller_muller || needs_slope() ? 1
-               : kind == detector_kind::generalized_msk                        ? 4
-                                                                               : 2;
-    }
-
     __host__ __device__ void take(samples& seen, Value x) const
     {
-        push(seen.x, x);
-        if (point_count > 0) {
+        push(seen.x, x, kind == detector_kind::generalized_msk ? 8 : 4);
+        if (decides(kind)) {
             push(seen.decision, nearest_point(x));
         }
     }
@@ -110,6 +115,7 @@ private:
             z.x = x;
         }
         float2 nearest = points[0];
+        GR_CUDA_NO_UNROLL
         for (unsigned index = 1; index < point_count; ++index) {
             // Comparing two distances would lose a faint sample in their rounding.
             const float2 point = points[index];

@@ -19,7 +19,7 @@ namespace py = pybind11;
  * The Python half owns this, and each shared_ptr to this owns the Python half. So a
  * flowgraph keeps both alive, and they go as soon as it and the script have let go.
  */
-class gateway final : public cuda::block, public has_costly_calls
+class gateway final : public cuda::block, public runs_python
 {
 public:
     gateway(py::handle python_half,

@@ -8,6 +8,7 @@ import pytest
 from catalog.common.values import random_values
 from catalog.detectors.frames import CCSDS_MARKER, LONGEST_CODE
 from gnuradio import blocks, cuda, digital, gr
+from loops import mean_call, run_loop
 from streams import assert_close, flow
 
 SPS = 4
@@ -66,6 +67,25 @@ def test_a_sudden_match_at_every_item_loses_no_tag():
     assert [tag.offset for tag in sink.current_tags()] == list(
         range(first + 3, first + stretch + 1)
     )
+
+
+@pytest.mark.parametrize(
+    ("make", "count"),
+    [
+        (lambda: cuda.pwr_squelch_cc(0, 0.7), 60_000),
+        (lambda: cuda.pwr_squelch_cc(0, 0.7, gate=True), 60_000),
+        (lambda: cuda.corr_est_cc([1], 1, 0, 0.01, digital.THRESHOLD_DYNAMIC), 34_000),
+    ],
+)
+def test_a_call_ends_early_rather_than_make_tags_without_limit(make, count):
+    values = random_values("c", count)
+    values /= values.std()
+    cut = run_loop(make(), values, call=len(values))
+    assert mean_call() < len(values) * 0.9
+    short = run_loop(make(), values, pieces=[10_000])
+    assert [tag[:2] for tag in cut.tags] == [tag[:2] for tag in short.tags]
+    assert len({tag[0] for tag in cut.tags}) > 10_000
+    np.testing.assert_array_equal(cut.values, short.values)
 
 
 def test_a_new_code_may_span_the_change():

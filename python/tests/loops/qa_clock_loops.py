@@ -160,6 +160,69 @@ def test_tags_go_to_the_stock_blocks_symbols(name):
     assert (gaps.max() <= 1, gaps.mean() < 0.1) == (True, True)
 
 
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("clock_recovery_mm_cc", (40, 1e-3, 0.5, 0.1, 0.005)),
+        ("pfb_clock_sync_fff", (40, 0.1, matched_filter())),
+    ],
+)
+def test_a_long_symbol_waits_for_the_tags_that_are_its_own(name, arguments):
+    letter = name[-1]
+    values = np.zeros(2000, letter.replace("c", "F"))
+    cut, whole = (
+        flow(getattr(cuda, name)(*arguments), [values], letter, pieces, tag_every=3)[0]
+        for pieces in ([1], None)
+    )
+    assert cut.tags == whole.tags
+    assert len(cut.tags) > 600
+
+
+@pytest.mark.parametrize("osps", [1, 2, 3])
+def test_each_of_many_tags_in_a_chunk_goes_to_its_own_output(osps):
+    """In silence the clock's times are exact, so no tag may move with the chunks."""
+    tags = [tag_at(offset, "at", offset) for offset in range(10_000)]
+    cut, whole = (
+        run_loop(
+            cuda.symbol_sync_cc(digital.TED_GARDNER, 6, 0.1, 1, 1, 0.1, osps),
+            np.zeros(10_000, "F"),
+            tags=tags,
+            **calls,
+        )
+        for calls in ({"call": 10_000}, {"pieces": [50]})
+    )
+    assert cut.tags == whole.tags
+    assert len(cut.tags) > 9900
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "side"),
+    [
+        ("symbol_sync_cc", (digital.TED_GARDNER, 4, 0.1, 1, 1, 1, 2), 1),
+        ("pfb_clock_sync_ccf", (4, 0.9, matched_filter(), 32, 16, 1.5, 2), 1),
+    ],
+)
+def test_an_unchecked_join_leaves_each_symbol_its_outputs(name, arguments, side):
+    """A symbol's two outputs have one error, so they show where it begins."""
+    ours = run_loop(
+        getattr(cuda, name)(*arguments), noise(4 * COUNT, 0.01).astype("F"), "cfff", call=COUNT
+    )
+    assert ours.unchecked > 10
+    changes = np.flatnonzero(np.diff(ours.outputs[side])) + 1
+    assert len(changes) > COUNT / 2
+    assert not (changes % 2).any()
+
+
+def test_a_period_is_kept_through_silence():
+    burst = received(12_000, 4, 4.1, es_n0_db=30)
+    values = np.pad(burst, (1000, 8 * CALL - 13_000))
+    ours, stock = compare(
+        "symbol_sync_cc", (digital.TED_GARDNER, 4, 0.1), values, "cfff", call=len(values)
+    )
+    assert ours.outputs[3][-1] == pytest.approx(stock.outputs[3][-1], abs=1e-3)
+    assert stock.outputs[3][-1] == pytest.approx(4.1, abs=0.03)
+
+
 def clock_tag(offset, time, period):
     value = pmt.make_tuple(pmt.from_double(time), pmt.from_double(period))
     return gr.tag_utils.python_to_tag((offset, pmt.intern("clock_est"), value))

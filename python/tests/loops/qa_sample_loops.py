@@ -1,14 +1,12 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The gain and carrier loops, cut into chunks, beside the stock loops."""
 
-import re
-
 import numpy as np
 import pmt
 import pytest
 from catalog.common.signals import like, noise, psk, received
 from gnuradio import analog, cuda, digital
-from loops import largest_gap, run_loop, swept
+from loops import largest_gap, mean_call, run_loop, swept
 from streams import flow, post, tag_at
 
 CALL = 60_000
@@ -70,6 +68,36 @@ def test_a_sweep_that_outruns_the_guess_ends_the_call_early():
     assert largest_gap(ours.values, stock.values) < 1e-3
 
 
+def items_to_lock(symbols):
+    """Of QPSK with no noise."""
+    return np.flatnonzero(np.r_[1, abs(np.angle(-(symbols**4)))] > 0.8)[-1]
+
+
+@pytest.mark.parametrize(
+    ("frequencies", "gap_power"),
+    [
+        ([0.14] * 6, 0),
+        ([0.14] * 6, 1e-4),
+        ([0.185] * 6, 0),
+        ([0.1, 0.1, 0, 0, -0.1, -0.1], 1e-6),
+    ],
+)
+def test_a_frequency_is_kept_through_a_quiet_gap(frequencies, gap_power):
+    """All is in one call, whose guess is 0, and each gap is longer than two runs of chunks."""
+    length = 3000
+    values = noise(6 * 100_000, gap_power).astype("F").reshape(6, -1)
+    for row, frequency in zip(values, frequencies, strict=True):
+        row[-length:] = swept(psk(length, 4), [frequency] * length)
+    blocks = both(digital, "costas_loop_cc", 0.02, 4)
+    ours, stock = (
+        [items_to_lock(row[-length:]) for row in run.values.reshape(6, -1)]
+        for run in compare(blocks, values.ravel(), call=values.size)
+    )
+    assert stock[0] > 100 > stock[-1]
+    for mine, theirs in zip(ours, stock, strict=True):
+        assert mine < 100 or theirs > 100
+
+
 def test_a_phase_tag_picks_among_the_symmetric_locks():
     random = np.random.default_rng(0)
     offsets = [0, 1, CALL - 1, CALL, *random.choice(COUNT, 30, replace=False)]
@@ -103,13 +131,13 @@ def test_a_pll_is_silent_while_out_of_lock():
     assert blocks[0].lock_detector() == blocks[1].lock_detector()
 
 
-@pytest.mark.parametrize(("size", "call"), [(1, 0), (9, 0), (44, CALL), (101, CALL)])
+@pytest.mark.parametrize(("size", "call"), [(1, 0), (9, 0), (33, 0), (512, 0), (44, CALL), (101, CALL)])
 def test_an_fll_is_the_stock_loop_but_for_its_phase(size, call):
     count = COUNT if call else 3000
     signal = received(count, 4, 4, matched=False)
     values = swept(signal, FREQUENCIES["steps"](0.1)[:count] + 0.05)
     blocks = both(digital, "fll_band_edge_cc", 4, 0.35, size, 0.05)
-    ours, stock = compare(blocks, values, "cfff", call=call, pieces=None if call else [1, 13, 7, 8])
+    ours, stock = compare(blocks, values, "cfff", call=call, pieces=None if call else [1, 13, 70, 8])
     assert (ours.joins > 10, ours.unchecked) == (call > 0, 0)
     assert largest_gap(ours.outputs[1], stock.outputs[1]) < 2e-5
     assert largest_gap(ours.outputs[3], stock.outputs[3]) < 1e-3
@@ -142,12 +170,20 @@ def test_a_tiny_first_sample_takes_the_gain_no_further_than_its_maximum(name):
     assert abs(run_loop(block, np.full(100, 1e-20, "F")).values).max() == pytest.approx(3e-20)
 
 
+def fll(**more):
+    """Without these limits noise may take it, as it does the stock one, a whole turn an item away."""
+    block = cuda.fll_band_edge_cc(2, 0.35, 11, 0.15, **more)
+    block.set_min_freq(-1)
+    block.set_max_freq(1)
+    return block
+
+
 LOOPS = {
     "agc": lambda **more: cuda.agc_cc(0.02, **more),
     "agc2": lambda **more: cuda.agc2_cc(0.1, 0.02, **more),
     "costas": lambda **more: cuda.costas_loop_cc(0.04, 2, **more),
     "pll": lambda **more: cuda.pll_carriertracking_cc(0.04, 0.1, -0.1, **more),
-    "fll": lambda **more: cuda.fll_band_edge_cc(2, 0.35, 11, 0.15, **more),
+    "fll": fll,
 }
 
 
@@ -190,9 +226,8 @@ def test_the_joins_that_noise_leaves_unchecked_are_counted():
 def test_a_loop_too_narrow_to_cut_keeps_its_calls_short():
     block = cuda.costas_loop_cc(1e-7, 4)
     ours = run_loop(block, np.ones(2**20, "F"), call=2**20)
-    mean_call = re.search(r"^cuda_costas\S+ +GPU +\S+ \S +(\S+) k ", cuda.report(), re.MULTILINE)
     assert (len(ours.values), ours.joins) == (2**20, 0)
-    assert float(mean_call[1]) <= 263
+    assert mean_call() <= 263_000
     assert "Python code of cuda_costas" not in cuda.report()
 
 

@@ -60,6 +60,12 @@ def run_loop(block, values, letters="c", call=0, tags=(), pieces=None):
     )
 
 
+def mean_call():
+    """Of the block that run_loop() ran last, if that is from 1000 to a million items."""
+    row = re.search(r"^cuda_(?!copy|null)\S+ +GPU +\S+ \S? +(\S+) k ", cuda.report(), re.MULTILINE)
+    return 1000 * float(row[1])
+
+
 def largest_gap(ours, stock):
     """A clock's stream may end a few items apart."""
     assert abs(len(ours) - len(stock)) <= 40
