@@ -95,7 +95,8 @@ private:
     int reach_of(const clock_geometry& now) const
     {
         const int zeros = static_cast<int>(this->history()) - 1 - d_margin;
-        return std::max(now.reach, zeros + static_cast<int>(std::ceil(now.tag_lead)) + 1);
+        return std::max(now.reach,
+                        zeros + static_cast<int>(std::ceil(now.tag_lead)) + now.outputs);
     }
 
     void begin_run(int /*leading_zeros*/) final
@@ -113,6 +114,9 @@ private:
         {
             const auto lock = this->between_calls();
             shape = geometry();
+            if (call.available < reach_of(shape)) { // a setter has lengthened the filter
+                return 0;
+            }
             const double stride = shape.period / shape.outputs;
             // A wild clock makes 16 times its share, which must still fit in 31 bits.
             const int room =

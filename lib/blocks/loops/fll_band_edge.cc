@@ -137,7 +137,7 @@ private:
 fll_band_edge_cc::sptr fll_band_edge_cc::make(
     float samps_per_sym, float rolloff, int filter_size, float bandwidth, int channels)
 {
-    if (active_backend().is_gpu()) {
+    if (dsp::has_warp_teams()) {
         return gnuradio::make_block_sptr<fll_impl<dsp::warp_team>>(
             samps_per_sym, rolloff, filter_size, bandwidth, channels);
     }

@@ -6,8 +6,8 @@
 
 /*
  * A Listener has
- *   changes_level                                     whether the trigger does as it
- * fires keep(index, trigger_word, items, state after them)  for each word of each channel
+ *   changes_level                                  whether firing changes the level
+ *   keep(index, trigger_word, items, state after)  for each word of each channel
  *
  * After 2 * hold + 1 equal flags the trigger is at rest at their level, whatever came
  * before. So a thread can begin at each segment that follows such a run, and goes on to

@@ -43,47 +43,48 @@ struct chunk_totals {
     }
 };
 
-struct tally_channel {
+struct tally_lane {
     struct shared {
-        chunk_totals of_lane[block_threads];
+        chunk_totals of_thread[block_threads];
     };
 
     chunk_record* records;
     unsigned chunks;
-    unsigned channels;
+    unsigned lanes;
     loop_outcome* outcome;
 
-    __host__ __device__ void operator()(unsigned channel, shared& memory) const
+    __host__ __device__ void operator()(unsigned lane, shared& memory) const
     {
         const unsigned run = (chunks + block_threads - 1) / block_threads;
-        const unsigned lanes = (chunks + run - 1) / run;
-        const auto each_chunk = [&](unsigned lane, const auto& act) {
-            for (unsigned chunk = lane * run; chunk < (lane + 1) * run && chunk < chunks;
+        const unsigned threads = (chunks + run - 1) / run;
+        const auto each_chunk = [&](unsigned thread, const auto& act) {
+            for (unsigned chunk = thread * run;
+                 chunk < (thread + 1) * run && chunk < chunks;
                  ++chunk) {
-                act(records[chunk * channels + channel]);
+                act(records[chunk * lanes + lane]);
             }
         };
-        tile_loop(lanes, [&](unsigned lane) {
+        tile_loop(threads, [&](unsigned thread) {
             chunk_totals sum{};
-            each_chunk(lane, [&](const chunk_record& chunk) {
+            each_chunk(thread, [&](const chunk_record& chunk) {
                 sum = sum.then(chunk_totals::of(chunk));
             });
-            memory.of_lane[lane] = sum;
+            memory.of_thread[thread] = sum;
         });
         tile_barrier();
         tile_loop(1, [&](unsigned) {
             chunk_totals sum{};
-            for (unsigned lane = 0; lane < lanes; ++lane) {
-                const chunk_totals next = sum.then(memory.of_lane[lane]);
-                memory.of_lane[lane] = sum;
+            for (unsigned thread = 0; thread < threads; ++thread) {
+                const chunk_totals next = sum.then(memory.of_thread[thread]);
+                memory.of_thread[thread] = sum;
                 sum = next;
             }
             report(sum);
         });
         tile_barrier();
-        tile_loop(lanes, [&](unsigned lane) {
-            chunk_totals sum = memory.of_lane[lane];
-            each_chunk(lane, [&](chunk_record& chunk) {
+        tile_loop(threads, [&](unsigned thread) {
+            chunk_totals sum = memory.of_thread[thread];
+            each_chunk(thread, [&](chunk_record& chunk) {
                 chunk.first_output = sum.made;
                 sum = sum.then(chunk_totals::of(chunk));
                 chunk.rotation = sum.rotation;
@@ -104,11 +105,11 @@ struct tally_channel {
 
 void tally_chunks(chunk_record* records,
                   unsigned chunks,
-                  unsigned channels,
+                  unsigned lanes,
                   loop_outcome* outcome,
                   cudaStream_t stream)
 {
-    for_each_tile(tally_channel{ records, chunks, channels, outcome }, channels, stream);
+    for_each_tile(tally_lane{ records, chunks, lanes, outcome }, lanes, stream);
 }
 
 } // namespace gr::cuda::dsp

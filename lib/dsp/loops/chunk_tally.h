@@ -30,13 +30,15 @@ struct chunk_record {
 };
 
 /*!
- * Adds up each channel's outputs and rotations, as far as its first cut. Beyond that,
- * every chunk's first_output is the total. It lowers `ready` to each channel's total, and
- * adds to the outcome's other counts. A record's index is chunk * channels + channel.
+ * A lane is one thread of one channel's team.
+ *
+ * Adds up each lane's outputs and rotations, as far as its first cut. Beyond that,
+ * every chunk's first_output is the total. It lowers `ready` to each lane's total, and
+ * adds to the outcome's other counts. A record's index is chunk * lanes + lane.
  */
 void tally_chunks(chunk_record* records,
                   unsigned chunks,
-                  unsigned channels,
+                  unsigned lanes,
                   loop_outcome* outcome,
                   cudaStream_t stream);
 

@@ -12,7 +12,7 @@ enum class loop_stage {
     run_whole,
     speculate,
     check,
-    hold,
+    bridge,
     repair,
     judge,
     settle,
@@ -84,8 +84,8 @@ private:
             return speculate(chunk, lane, now);
         case loop_stage::check:
             return this->check(chunk + 1, lane);
-        case loop_stage::hold:
-            return this->hold(lane);
+        case loop_stage::bridge:
+            return this->bridge(lane);
         case loop_stage::repair:
             return this->repair(chunk * this->run, lane, now);
         case loop_stage::judge:
@@ -251,7 +251,7 @@ void loop_engine<Loop>::decide(const Loop& loop,
             pass.run = run;
             pass.launch(loop_stage::check, joins, stream);
             if (pass.round == rounds.size() && run < plan.chunks) {
-                pass.launch(loop_stage::hold, lanes, stream);
+                pass.launch(loop_stage::bridge, lanes, stream);
             }
             pass.launch(loop_stage::repair, divide_up(plan.chunks, run) * lanes, stream);
         }

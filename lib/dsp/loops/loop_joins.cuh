@@ -6,8 +6,8 @@
 namespace gr::cuda::dsp {
 
 /*!
- * The stages that make each chunk begin as the one before it ended. The rounds of
- * check(), hold() and repair() only try. What is accepted rests on judge() alone.
+ * The stages that make each chunk begin as the one before it ended. All but judge() only
+ * try: what is accepted rests on that alone.
  */
 template <class Loop>
 struct loop_joins : loop_chunks<Loop> {
@@ -34,28 +34,29 @@ struct loop_joins : loop_chunks<Loop> {
     }
 
     /*!
-     * A loop keeps its frequency through a quiet gap, which no warm-up can know, and a
-     * gap may be many runs long. So this hands the frequency on over each run that kept
-     * its own.
+     * A loop keeps its frequency through a quiet gap. No warm-up can know it there, and
+     * the gap may be many runs long. So this hands it on over each run that seems quiet.
      */
-    __host__ __device__ void hold(unsigned lane) const
+    __host__ __device__ void bridge(unsigned lane) const
     {
         if constexpr (!Loop::always_forgets) {
-            float held = end_frequency(run - 1, lane);
+            float kept = end_frequency(run - 1, lane);
             for (unsigned first = run; *last_round == round && first < plan.chunks;
                  first += run) {
                 chunk_record& record = records[at(first, lane)];
                 float& begun = Loop::frequency_of(starts[at(first, lane)]);
-                if (fabsf(begun - held) > loop.noticeable_frequency()) {
-                    begun = held;
+                if (fabsf(begun - kept) > loop.noticeable_frequency()) {
+                    begun = kept;
                     record.make_due();
                 }
-                const float ended =
-                    end_frequency(lesser(first + run, plan.chunks) - 1, lane);
-                const float wandered = fabsf(ended - end_frequency(first, lane));
-                if (record.verdict != join_verdict::due ||
-                    4 * wandered >= fabsf(ended - held)) {
-                    held = ended;
+                const unsigned beyond = lesser(first + run, plan.chunks);
+                const float ended = end_frequency(beyond - 1, lane);
+                const float step = fabsf(ended - kept);
+                const bool met_a_burst =
+                    fabsf(ended - end_frequency(first, lane)) > step / 4;
+                if (record.verdict != join_verdict::due || met_a_burst ||
+                    !is_quiet_beside(step, beyond, lane)) {
+                    kept = ended;
                 }
             }
         }
@@ -93,9 +94,8 @@ struct loop_joins : loop_chunks<Loop> {
         record.follows_hint =
             this->call.has_hint(this->begin_of(chunk - 1), this->begin_of(chunk));
         if (!walk::agree(loop, before, start)) {
-            record.verdict = knows_better_before(chunk, lane, now)
-                                 ? join_verdict::cut
-                                 : join_verdict::unchecked;
+            record.verdict = should_cut(chunk, lane, now) ? join_verdict::cut
+                                                          : join_verdict::unchecked;
         }
     }
 
@@ -114,47 +114,58 @@ private:
     }
 
     /*!
-     * Whether the loop forgets a nudge before a join that has failed. If so it is in
-     * lock, or keeps a frequency that it found in lock. Then only the guess was too far
-     * off, as after a long sweep, and the next call will have a better one.
+     * Of a join that has failed: whether the state before it is worth keeping. Then only
+     * the guess was too far off, as after a long sweep, and the next call's will be
+     * better.
      */
-    __host__ __device__ bool
-    knows_better_before(unsigned chunk, unsigned lane, state& now) const
+    __host__ __device__ bool should_cut(unsigned chunk, unsigned lane, state& now) const
     {
         if constexpr (Loop::always_forgets) {
             return true;
         } else {
-            const float lost = frequency_lost_in_quiet(chunk, lane);
-            const unsigned back = lost > 0 ? plan.longest : (plan.longest + 1) / 2;
-            const unsigned first = chunk - lesser(back, chunk);
-            now = starts[at(first, lane)];
-            walk::nudge(loop, now);
-            this->advance(
-                this->span_between(this->begin_of(first), this->begin_of(chunk), lane),
-                now);
-            return walk::agree(loop, ends[at(chunk - 1, lane)], now) ||
-                   16 * fabsf(Loop::frequency_of(now) - end_frequency(chunk - 1, lane)) <
-                       lost;
+            const float step = fabsf(Loop::frequency_of(starts[at(chunk, lane)]) -
+                                     end_frequency(chunk - 1, lane));
+            return is_quiet_beside(step, chunk, lane) ||
+                   is_locked_before(chunk, lane, now);
         }
     }
 
-    //! The frequency's step at a join, or 0 if it is harmless or noise could have made
-    //! it.
-    __host__ __device__ float frequency_lost_in_quiet(unsigned chunk, unsigned lane) const
+    //! A loop in lock forgets a nudge.
+    __host__ __device__ bool
+    is_locked_before(unsigned chunk, unsigned lane, state& now) const
     {
-        constexpr unsigned witnesses = 4;
-        const float step = fabsf(Loop::frequency_of(starts[at(chunk, lane)]) -
-                                 end_frequency(chunk - 1, lane));
-        float wandered =
-            0; // in a chunk. A run's random walk is sqrt(longest) times that.
-        for (unsigned before = chunk - lesser(witnesses, chunk); before < chunk;
-             ++before) {
-            wandered = fmaxf(wandered,
-                             fabsf(Loop::frequency_of(starts[at(before, lane)]) -
-                                   end_frequency(before, lane)));
+        const unsigned first = chunk - lesser((plan.longest + 1) / 2, chunk);
+        now = starts[at(first, lane)];
+        walk::nudge(loop, now);
+        this->advance(
+            this->span_between(this->begin_of(first), this->begin_of(chunk), lane), now);
+        return walk::agree(loop, ends[at(chunk - 1, lane)], now);
+    }
+
+    /*!
+     * Whether a \p step in frequency matters, and is far more than the run before chunk
+     * \p beyond could have made of noise. A burst in a part of that run does not count.
+     */
+    __host__ __device__ bool
+    is_quiet_beside(float step, unsigned beyond, unsigned lane) const
+    {
+        if (step <= loop.noticeable_frequency()) {
+            return false;
         }
-        const float by_noise = 8 * wandered * sqrtf(static_cast<float>(plan.longest));
-        return step > fmaxf(loop.noticeable_frequency(), by_noise) ? step : 0;
+        // On noise, a run's frequency wanders sqrt(longest) times as far as a chunk's.
+        // With this margin, it is rare for most of the witnesses to pass by chance.
+        constexpr float margin = 32;
+        constexpr unsigned most_witnesses = 16;
+        const float still = step / (margin * sqrtf(static_cast<float>(plan.longest)));
+        const unsigned length = lesser(plan.longest, beyond);
+        const unsigned witnesses = lesser(length, most_witnesses);
+        unsigned passed = 0;
+        for (unsigned witness = 0; witness < witnesses; ++witness) {
+            const unsigned chunk = beyond - 1 - witness * length / witnesses;
+            const float begun = Loop::frequency_of(starts[at(chunk, lane)]);
+            passed += fabsf(end_frequency(chunk, lane) - begun) < still ? 1 : 0;
+        }
+        return 2 * passed > witnesses;
     }
 
     __host__ __device__ float end_frequency(unsigned chunk, unsigned lane) const

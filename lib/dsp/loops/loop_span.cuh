@@ -24,7 +24,7 @@ struct loop_span {
     static constexpr unsigned unwritten = 1U << 31; //!< beyond any room
 
     unsigned channel;
-    int from; //!< which a clock's state knows better
+    int from; //!< a clock ignores this, and goes on from its state's time
     input_time until;
     unsigned first_output = unwritten;
     unsigned most_outputs = INT_MAX;

@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include <cuda_runtime_api.h>
+#include "runtime/backend_api.h"
 
-// The threads that run one loop together: a whole warp, or one alone. The CPU backend
-// runs threads one after another, so it can only have teams of one.
+// The threads that run one loop together: a whole warp, or one alone.
 namespace gr::cuda::dsp {
 
 constexpr int warp_team = 32;
+
+//! The CPU backend runs threads one after another, so it can only have teams of one.
+inline bool has_warp_teams() { return active_backend().is_gpu(); }
 
 template <int Team>
 __host__ __device__ int team_member()

@@ -6,10 +6,10 @@
 
 /*
  * For a loop that makes an output for each input, with a team of threads that take turns.
- * Each member reads the input of its turn and writes the output. In place of step(), it
- * has steps(state&, input, turns)   which gives the member's loop_output, if it had a
- * turn and its state has `turn`: the member that is next. All members must keep the same
- * values in whatever agree() reads, so that the engine takes them all the same way.
+ * Each member reads its own turn's input, and writes that output. The loop has
+ *   steps(state&, input, turns)   which gives the member's loop_output, if it had a turn
+ *   state::turn                   the member that is next
+ * All members must keep the same values in whatever the engine decides by.
  */
 namespace gr::cuda::dsp {
 

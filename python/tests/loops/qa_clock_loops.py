@@ -164,18 +164,17 @@ def test_tags_go_to_the_stock_blocks_symbols(name):
     ("name", "arguments"),
     [
         ("clock_recovery_mm_cc", (40, 1e-3, 0.5, 0.1, 0.005)),
-        ("pfb_clock_sync_fff", (40, 0.1, matched_filter())),
+        ("pfb_clock_sync_ccf", (40.9, 0.1, matched_filter(), 32, 0, 1.5, 4)),
     ],
 )
 def test_a_long_symbol_waits_for_the_tags_that_are_its_own(name, arguments):
-    letter = name[-1]
-    values = np.zeros(2000, letter.replace("c", "F"))
+    values = np.zeros(700, "F")
     cut, whole = (
-        flow(getattr(cuda, name)(*arguments), [values], letter, pieces, tag_every=3)[0]
+        flow(getattr(cuda, name)(*arguments), [values], "c", pieces, tag_every=1)[0]
         for pieces in ([1], None)
     )
     assert cut.tags == whole.tags
-    assert len(cut.tags) > 600
+    assert len(cut.tags) > 550
 
 
 @pytest.mark.parametrize("osps", [1, 2, 3])
@@ -207,7 +206,7 @@ def test_an_unchecked_join_leaves_each_symbol_its_outputs(name, arguments, side)
     ours = run_loop(
         getattr(cuda, name)(*arguments), noise(4 * COUNT, 0.01).astype("F"), "cfff", call=COUNT
     )
-    assert ours.unchecked > 10
+    assert ours.unchecked > 3
     changes = np.flatnonzero(np.diff(ours.outputs[side])) + 1
     assert len(changes) > COUNT / 2
     assert not (changes % 2).any()

@@ -98,6 +98,16 @@ def test_a_frequency_is_kept_through_a_quiet_gap(frequencies, gap_power):
         assert mine < 100 or theirs > 100
 
 
+@pytest.mark.parametrize(("frequency", "lead"), [(0, 200), (0.1, 60)])
+def test_a_burst_that_begins_as_a_run_of_chunks_ends_does_not_slip(frequency, lead):
+    """In this call a run ends at item 112,000, and the guess is 0."""
+    values, begin = np.zeros(500_000, "F"), 112_000 - lead
+    values[1000:4000] = swept(psk(3000, 4), [0.1] * 3000)
+    values[begin : begin + 3000] = swept(psk(3000, 4), [frequency] * 3000)
+    ours = run_loop(cuda.costas_loop_cc(0.02, 4), values, "cfff", call=len(values))
+    assert abs(np.diff(ours.outputs[1])).max() < 0.01
+
+
 def test_a_phase_tag_picks_among_the_symmetric_locks():
     random = np.random.default_rng(0)
     offsets = [0, 1, CALL - 1, CALL, *random.choice(COUNT, 30, replace=False)]
