@@ -62,14 +62,14 @@ def _import_block(statements: list[str], taken: Container[str]) -> Saved:
     return {"name": name, "id": "import", "parameters": values, "states": states}
 
 
-def _variables_behind(block: Any) -> list[Any]:
-    """Those that its parameters depend on, in the order in which a script makes them."""
-    used, found = _names_in(block), []
-    for variable in reversed(block.parent_flowgraph.get_variables()):
-        if variable.name in used:
-            used |= _names_in(variable)
-            found.append(variable)
-    return found[::-1]
+def _tag_variables(design: Any) -> list[Any]:
+    """Tag objects, for which the editor holds only their values, and the variables made of them."""
+    found: dict[str, Any] = {}
+    for each in design.get_variables():  # in the order in which a script makes them
+        holds_tags = each.key == "variable" and _names_in(each) & found.keys()
+        if holds_tags or each.key == "variable_tag_object":
+            found[each.name] = each
+    return list(found.values())
 
 
 def _failure_to_make(block: Any) -> Exception | None:
@@ -78,8 +78,7 @@ def _failure_to_make(block: Any) -> Exception | None:
     try:
         exec(block.templates.render("imports"), names)
         if not block.is_variable:
-            # The editor holds stand-ins for some variables: a tag object is only its value there.
-            for variable in _variables_behind(block):
+            for variable in _tag_variables(block.parent_flowgraph):
                 with suppress(Exception):
                     exec(variable.templates.render("var_make"), names)
             exec(f"self.{block.name} = {block.templates.render('make')}", names)
@@ -209,8 +208,8 @@ class Conversion:
         refusal = _failure_to_make(twin)
         if refusal is None or is_broken or isinstance(refusal, NameError):
             return ""
-        # Only for types: a stock block may crash on a value that its twin refuses.
-        if isinstance(refusal, TypeError) and isinstance(_failure_to_make(stock), TypeError):
+        # Not for our ArgumentError: a stock block may crash on a value that its twin refuses.
+        if type(refusal) is TypeError and type(_failure_to_make(stock)) is TypeError:
             return ""
         return f"its twin refuses: {twins.first_line(refusal)}"
 

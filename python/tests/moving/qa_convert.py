@@ -139,6 +139,12 @@ def test_a_type_that_the_stock_block_refuses_too_holds_nothing_back(converted):
     assert kinds(converted(line(None, spare))[0])["spare"] == "cuda_stream_mux"
 
 
+def test_a_value_that_the_twin_refuses_is_not_tried_on_the_stock_block(converted):
+    """These taps crash it."""
+    clock = block("clock", "digital_pfb_clock_sync_xxx", "disabled", sps=2, loop_bw=0.1, taps="[0]")
+    assert "clock digital_pfb_clock_sync_xxx its twin refuses" in converted(line(None, clock))[1]
+
+
 def test_a_bus(converted, output_of):
     streams = {"type": "float", "num_streams": 2}
     before = line(
