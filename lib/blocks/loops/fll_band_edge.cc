@@ -2,7 +2,6 @@
 #include <gnuradio/cuda/fll_band_edge_cc.h>
 
 #include "blocks/loops/carrier_block.h"
-#include "dsp/common/indexing.h"
 #include "dsp/loops/band_edge_loop.h"
 
 #include <gnuradio/constants.h>
@@ -115,9 +114,9 @@ private:
     //! As in the stock block, the filters start empty again.
     void load_taps()
     {
-        const int later_rounds = dsp::divide_up(d_design.size - 1, Team);
+        const int rounds = dsp::band_edge_loop<Team>::rounds_for(d_design.size);
         std::vector<gr_complex> taps = d_design.taps();
-        taps.resize((later_rounds + 1) * Team);
+        taps.resize(rounds * Team);
         taps.insert(taps.begin(), Team, {});
         auto table = device_table(to_device(taps));
         this->edit_states([](auto& now) {
@@ -125,7 +124,7 @@ private:
         });
         d_taps = std::move(table);
         d_loop.taps = d_taps->data() + Team;
-        d_loop.later_rounds = later_rounds;
+        d_loop.rounds = rounds;
     }
 
     band_edge_design d_design{ 1, 0, 1 };

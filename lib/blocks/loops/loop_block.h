@@ -114,8 +114,9 @@ protected:
     int outputs_for(int room, double stride, size_t size) const
     {
         const auto lock = between_calls();
-        const double most = std::max<double>(
-            d_planner.longest_call(d_loop.memory()) / stride, multiple_of(*this));
+        const double most =
+            std::max<double>(dsp::chunk_planner::longest_call(d_loop.memory()) / stride,
+                             multiple_of(*this));
         return whole_call(*this, static_cast<int>(std::min<double>(room, most)), size);
     }
 

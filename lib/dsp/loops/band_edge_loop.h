@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "dsp/common/indexing.h"
 #include "dsp/common/unroll.h"
 #include "dsp/loops/carrier_loops.h"
 #include "dsp/loops/team.h"
@@ -50,42 +51,53 @@ struct band_edge_loop : carrier_loop {
         edge_sums sums[most_band_edge_taps / Team + 1];
     };
 
-    //! The lower edge's, from the newest output's on, with zeros around them: Team
-    //! before, and up to later_rounds + 1 teams after the first.
+    //! The rounds whose sums are in registers, and are added to while a step waits.
+    static constexpr int near_rounds = 3;
+
+    //! The rounds that an output reaches, with its own.
+    static int rounds_for(int tap_count)
+    {
+        return larger(divide_up(tap_count - 1, Team) + 1, near_rounds);
+    }
+
+    //! The lower edge's, from the newest output's on. Zeros fill them up to `rounds`
+    //! teams, and a team of zeros lies before them.
     const float2* taps;
-    int later_rounds; //!< that an output reaches
+    int rounds;
 
     __host__ __device__ loop_output<float2>
     steps(state& now, float2 own_x, int turns) const
     {
         const int member = team_member<Team>();
         const int until = now.turn + turns;
-        const float2 heard = power_of(own_x) < INFINITY ? own_x : float2{};
+        const bool has_turn = member >= now.turn && member < until;
+        const float2 heard = has_turn && power_of(own_x) < INFINITY ? own_x : float2{};
+        edge_sums sums[near_rounds] = { now.sums[0], now.sums[1], now.sums[2] };
         carrier_state turning = now;
-        edge_sums sums = now.sums[0];
         float phase =
             turning.phase; // not wrapped, so that the next step can begin sooner
         float own_phase = 0;
         carrier_state own_end{};
         const float2* tap = taps + (member - now.turn);
         GR_CUDA_UNROLL_BY_4
-        for (int turn = now.turn; turn < until; ++turn) {
-            sums.add(times(from_member<Team>(turn, heard), quick_phasor(phase)), *tap--);
-            const float error = from_member<Team>(turn, sums.imbalance());
+        for (int turn = now.turn; turn < until; ++turn, --tap) {
+            const float2 y = times(from_member<Team>(turn, heard), quick_phasor(phase));
+            sums[0].add(y, tap[0]);
+            const float error = from_member<Team>(turn, sums[0].imbalance());
+            sums[1].add(y, tap[Team]);
+            sums[2].add(y, tap[2 * Team]);
             own_phase = turn == member ? phase : own_phase;
             phase =
                 turning.phase + turning.frequency + (gains.alpha + gains.beta) * error;
             turning = { wrapped(phase), limited(turning.frequency + gains.beta * error) };
             own_end = turn == member ? turning : own_end;
         }
-        const bool had_turn = member >= now.turn && member < until;
-        const float2 phasor = quick_phasor(own_phase);
         static_cast<carrier_state&>(now) = turning;
-        now.sums[0] = sums;
         now.turn = until % Team;
-        add_to_later_rounds(now, had_turn ? times(heard, phasor) : float2{});
+        const float2 phasor = quick_phasor(own_phase);
+        keep_sums(now, sums, times(heard, phasor));
         return { times(own_x, phasor),
-                 { own_end.frequency, own_end.phase, sums.imbalance() } };
+                 { own_end.frequency, own_end.phase, sums[0].imbalance() } };
     }
 
     //! The detector gives about half the frequency's error, for a signal of unit power.
@@ -118,7 +130,7 @@ struct band_edge_loop : carrier_loop {
         if (by != 0) {
             now.phase = wrapped(now.phase + radians_of(by));
             const float2 phasor = quick_phasor(radians_of(by));
-            for (int round = 0; round <= later_rounds; ++round) {
+            for (int round = 0; round < rounds; ++round) {
                 edge_sums& sums = now.sums[round];
                 sums = { times(sums.real, phasor), times(sums.imaginary, phasor) };
             }
@@ -126,27 +138,27 @@ struct band_edge_loop : carrier_loop {
     }
 
 private:
-    //! Of each member's output \p own_y. If the round is over, the next takes its place.
-    __host__ __device__ void add_to_later_rounds(state& now, float2 own_y) const
+    //! Adds each member's \p own_y to the far rounds. If this round is over, the next
+    //! takes its place.
+    __host__ __device__ void
+    keep_sums(state& now, const edge_sums (&near)[near_rounds], float2 own_y) const
     {
-        float2 outputs[Team];
-        GR_CUDA_UNROLL
-        for (int turn = 0; turn < Team; ++turn) {
-            outputs[turn] = from_member<Team>(turn, own_y);
-        }
         const int shift = now.turn == 0 ? 1 : 0;
+        now.sums[0] = near[0];
+        now.sums[1 - shift] = near[1];
+        now.sums[2 - shift] = near[2];
         GR_CUDA_NO_UNROLL
-        for (int round = 1; round <= later_rounds; ++round) {
+        for (int round = near_rounds; round < rounds; ++round) {
             const float2* own_taps = taps + round * Team + team_member<Team>();
             edge_sums sums = now.sums[round];
             GR_CUDA_UNROLL
             for (int turn = 0; turn < Team; ++turn) {
-                sums.add(outputs[turn], own_taps[-turn]);
+                sums.add(from_member<Team>(turn, own_y), own_taps[-turn]);
             }
             now.sums[round - shift] = sums;
         }
         if (shift != 0) {
-            now.sums[later_rounds] = {};
+            now.sums[rounds - 1] = {};
         }
     }
 };

@@ -18,13 +18,18 @@ std::vector<unsigned> chunk_plan::rounds() const
     return runs;
 }
 
-int chunk_planner::longest_call(double memory) const
+int chunk_planner::longest_call(double memory)
 {
-    return memory * d_scale > 1 << 21 ? 1 << 18 : INT_MAX;
+    return memory > 1 << 21 ? 1 << 18 : INT_MAX;
 }
 
 chunk_plan chunk_planner::plan(const loop_call& call, const needs& loop)
 {
+    // In a short call noise cannot be told from a faint signal, so it lengthens the
+    // warm-up too. Beyond this, a full ring of noise would run no faster than the stock
+    // block.
+    constexpr double most_learned_warm_up = 1 << 18;
+    d_scale = std::min(d_scale, std::max(most_learned_warm_up / loop.memory, 1.0));
     const double items = std::max(call.end, 1);
     const double warm_up = std::max(loop.memory * d_scale, 32.0);
     const double wanted =

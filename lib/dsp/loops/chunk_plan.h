@@ -30,7 +30,7 @@ public:
 
     //! In items. A loop too slow to forget within any ring gains nothing from long calls,
     //! and one thread would take seconds over each.
-    int longest_call(double memory) const;
+    static int longest_call(double memory);
 
     chunk_plan plan(const loop_call& call, const needs& loop);
     void learn(const loop_outcome& outcome);

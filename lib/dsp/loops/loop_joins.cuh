@@ -160,10 +160,15 @@ private:
         const unsigned length = lesser(plan.longest, beyond);
         const unsigned witnesses = lesser(length, most_witnesses);
         unsigned passed = 0;
+        float later = end_frequency(beyond - 1, lane);
         for (unsigned witness = 0; witness < witnesses; ++witness) {
             const unsigned chunk = beyond - 1 - witness * length / witnesses;
             const float begun = Loop::frequency_of(starts[at(chunk, lane)]);
-            passed += fabsf(end_frequency(chunk, lane) - begun) < still ? 1 : 0;
+            const float ended = end_frequency(chunk, lane);
+            // A wild loop, thrown between its limits, often ends a chunk as it began.
+            const bool is_steady = fabsf(ended - later) < step / 4;
+            passed += fabsf(ended - begun) < still && is_steady ? 1 : 0;
+            later = ended;
         }
         return 2 * passed > witnesses;
     }

@@ -21,16 +21,14 @@ struct team_walk : sample_walk {
         using input = typename Loop::input;
         const int count = span.items();
         const input* in = static_cast<const input*>(call.in) + span.channel;
-        const auto load = [&](int index) {
-            return read_only(in + (span.from + lesser(larger(index, 0), count - 1)) *
-                                      call.channels);
+        const auto address = [&](int index) {
+            return in + (span.from + lesser(larger(index, 0), count - 1)) * call.channels;
         };
         int own = team_member<Loop::team>() - now.turn; // of the span's items
-        input next = count > 0 ? load(own) : input{};
         GR_CUDA_NO_UNROLL
         for (int done = 0; done < count; own += Loop::team) {
-            const input x = next;
-            next = load(own + Loop::team);
+            const input x = read_only(address(own));
+            prefetch_near(address(own + Loop::team));
             const int turns = lesser<int>(count - done, Loop::team - now.turn);
             const auto output = loop.steps(now, x, turns);
             if (own >= 0 && own < count) {
@@ -38,6 +36,7 @@ struct team_walk : sample_walk {
             }
             done += turns;
         }
+        finish_near_prefetches();
         return count;
     }
 };
