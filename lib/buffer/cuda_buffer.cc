@@ -4,6 +4,7 @@
 #include "buffer/buffer_state.h"
 #include "buffer/mutex_owner.h"
 #include "buffer/signatures.h"
+#include "buffer/stock_sizing.h"
 #include "runtime/check.h"
 #include "runtime/profiler_range.h"
 
@@ -95,7 +96,7 @@ cuda_buffer::cuda_buffer(int nitems,
     d_buf_map_type = buffer_mapping_type::double_mapped;
     // GNU Radio warns if this differs from a max_output_buffer that the user has set. The
     // real size is set when the first reader is added.
-    d_bufsize = nitems;
+    d_bufsize = static_cast<unsigned>(cuda::stock::expected_items(*link, nitems));
     cuda::track_owner(*mutex());
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "buffer/stock_sizing.h"
 
+#include <gnuradio/block_detail.h>
 #include <gnuradio/constants.h>
 #include <gnuradio/prefs.h>
 
@@ -62,6 +63,18 @@ bool has_default_call_limit(gr::block& writer, const std::vector<block_sptr>& re
 bool stores_allocation_as_maximum()
 {
     return gr::api_version() == "10" && std::stoi(gr::minor_version()) < 7;
+}
+
+position expected_items(gr::block& writer, position items)
+{
+    const bool is_stored = writer.detail() && stores_allocation_as_maximum();
+    for (int port = 0; is_stored && port < writer.detail()->noutputs(); ++port) {
+        const position stored = writer.max_output_buffer(port);
+        if (stored - stored % writer.output_multiple() == items) {
+            return stored;
+        }
+    }
+    return items;
 }
 
 } // namespace gr::cuda::stock

@@ -40,7 +40,11 @@ add_to_package(. ${modules} ${GENERATED_DIR}/python/twins.json)
 file(GLOB modules CONFIGURE_DEPENDS _moving/*.py)
 add_to_package(_moving ${modules})
 
+# gr_cuda_run must not import the package, and GNU Radio with it, so it holds run.py itself.
+file(READ _moving/run.py run_program)
+set(convert_program "from gnuradio.cuda._moving.convert import main\n\nmain()\n")
 foreach(tool run convert)
+    set(program "${${tool}_program}")
     configure_file(launcher.in ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/gr_cuda_${tool} @ONLY)
     install(PROGRAMS ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/gr_cuda_${tool} TYPE BIN)
 endforeach()

@@ -209,11 +209,5 @@ def run() -> None:
         sys.exit(1)
 
 
-def main() -> None:
-    """For a launcher that has imported this package, and GNU Radio with it: starts afresh."""
-    python = sys.orig_argv[: len(sys.orig_argv) - len(sys.argv)]  # with its own options
-    os.execv(sys.executable, [*python, __file__, *sys.argv[1:]])
-
-
 if __name__ == "__main__":
     run()

@@ -314,6 +314,19 @@ def test_a_block_that_is_added_under_the_lock_moves(both_ways):
     assert set(ran.table("Moved")) == {"ones", "first", "second", "probe"}
 
 
+def test_a_second_run_logs_nothing_new(both_ways):
+    ran = both_ways("""
+        from gnuradio import fec
+        code = fec.cc_encoder_make(64, 7, 2, [109, 79], 0, fec.CC_TERMINATED)
+        encoder, bits = fec.extended_encoder(code, None, "11"), blocks.vector_sink_b()
+        graph.connect(blocks.vector_source_b([1, 0] * 32), encoder, bits)
+        graph.run()
+        graph.run()
+        print(bits.data())
+        """)
+    assert "encoder" in ran.table("Moved")
+
+
 def test_a_dropped_flowgraph_closes_its_file(both_ways):
     both_ways("""
         def write():
