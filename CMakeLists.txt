@@ -21,7 +21,7 @@ if(CMAKE_INSTALL_PREFIX STREQUAL /usr AND EXISTS /etc/debian_version AND NOT DEF
     set(GR_PYTHON_DIR lib/python3/dist-packages) # GNU Radio's guess is not on the path there
 endif()
 set(ENABLE_TESTING OFF) # or GNU Radio's package asks for Boost.Test
-find_package(Gnuradio 3.10.5 REQUIRED COMPONENTS blocks filter fft analog digital fec)
+find_package(Gnuradio 3.10.5 REQUIRED COMPONENTS blocks filter fft analog digital fec network)
 find_package(CUDAToolkit 12 REQUIRED)
 find_package(Threads REQUIRED)
 include(cmake/BuildSettings.cmake)

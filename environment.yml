@@ -22,6 +22,7 @@ dependencies:
   - pybind11
   - libboost-devel
   - nlohmann_json
+  - libarchive
   - gtest
   - pytest
   - pyyaml

@@ -11,11 +11,11 @@ endfunction()
 add_app(gr_cuda_bench gnuradio-cuda
     bench/cub_peers.cu bench/dsp.cc bench/fm_band.cc bench/harness.cc bench/main.cc
     bench/own_blocks.cc bench/responsiveness.cc bench/shapes.cc bench/throughput.cc
-    bench/library.cc python.cc)
+    bench/files.cc bench/library.cc bench/network.cc python.cc)
 target_include_directories(gr_cuda_bench PRIVATE ${GENERATED_DIR}/bench)
 target_link_libraries(gr_cuda_bench PRIVATE
     gnuradio::gnuradio-analog gnuradio::gnuradio-blocks gnuradio::gnuradio-fft
-    gnuradio::gnuradio-filter nlohmann_json::nlohmann_json)
+    gnuradio::gnuradio-filter gnuradio::gnuradio-network nlohmann_json::nlohmann_json)
 embed_text(gr_cuda_bench bench/cupy_peers.py)
 embed_text(gr_cuda_bench bench/library.py)
 embed_text(gr_cuda_bench bench/packets.py)
@@ -39,10 +39,7 @@ if(ENABLE_DISPLAY)
     target_link_libraries(gr_cuda_bench PRIVATE gnuradio-cuda-display)
     target_compile_definitions(gr_cuda_bench PRIVATE GR_CUDA_HAS_DISPLAY)
     add_app(gr_cuda_pi gnuradio-cuda-display gr_cuda_pi.cc)
-    add_app(gr_cuda_spectrum gnuradio-cuda-display
-        spectrum/main.cc spectrum/raw_source.cc spectrum/recording.cc)
-    target_link_libraries(gr_cuda_spectrum PRIVATE gnuradio::gnuradio-blocks nlohmann_json::nlohmann_json)
-    compile_in_batches(gr_cuda_spectrum)
+    add_app(gr_cuda_spectrum gnuradio-cuda-display gr_cuda_spectrum.cc)
 endif()
 compile_in_batches(gr_cuda_bench)
 compile_in_batches(gr_cuda_info)

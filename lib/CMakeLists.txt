@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES ON RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} dsp/* blocks/*)
+list(APPEND folders formats)
 set(families "")
 if(NOT ENABLE_ALL_BLOCKS)
     list(FILTER folders INCLUDE REGEX "/(common|pointwise|sources|streams)$")
@@ -77,6 +78,11 @@ target_link_libraries(gnuradio-cuda
             gnuradio::gnuradio-filter Volk::volk CUDA::cufft
             ${CUDA_nvrtc_LIBRARY} # CUDA::nvrtc would link the driver, which may be absent
             Threads::Threads ${CMAKE_DL_LIBS})
+if(ENABLE_ALL_BLOCKS)
+    find_package(LibArchive 3 REQUIRED)
+    find_package(nlohmann_json 3 REQUIRED)
+    target_link_libraries(gnuradio-cuda PRIVATE LibArchive::LibArchive nlohmann_json::nlohmann_json)
+endif()
 # NVRTC opens its builtins by name. It inherits an RPATH to the toolkit, but no RUNPATH.
 target_link_options(gnuradio-cuda PRIVATE LINKER:--disable-new-dtags)
 target_compile_features(gnuradio-cuda PUBLIC cxx_std_17)

@@ -47,6 +47,7 @@ requirements:
     - gmp
     - pybind11
     - nlohmann_json
+    - libarchive
     - libvulkan-headers
     - libvulkan-loader
     - glfw

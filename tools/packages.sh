@@ -8,7 +8,7 @@
 # shellcheck disable=SC2034 # tools/dev uses it
 apt_packages=(
     g++ cmake ninja-build pkg-config gnuradio gnuradio-dev libspdlog-dev python3-dev pybind11-dev
-    libboost-program-options-dev nlohmann-json3-dev
+    libboost-program-options-dev nlohmann-json3-dev libarchive-dev
     libvulkan-dev glslang-tools libglfw3-dev libpng-dev libfreetype-dev fonts-dejavu-core
     mesa-vulkan-drivers
     libgtest-dev python3-pytest vulkan-validationlayers xvfb openbox wmctrl xdotool x11-apps

@@ -31,6 +31,9 @@ void while_running(const blocks_in_line& blocks,
                    double warm_up,
                    const std::function<void()>& measure);
 
+//! That the process has used.
+double processor_seconds();
+
 //! By how much a second \p reading grows over the next \p seconds.
 double growth_of(const std::function<double()>& reading, double seconds);
 

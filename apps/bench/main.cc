@@ -54,6 +54,8 @@ const std::vector<group> groups{
     { "packets", packet_rows },
     { "receivers", receiver_rows },
     { "scripts", script_rows },
+    { "files", file_rows },
+    { "network", network_rows },
     { "cub", cub_rows },
     { "dsp", dsp_rows },
     { "cpu", stock_dsp_rows },

@@ -98,15 +98,6 @@ std::vector<double> bare_burst_delays(size_t bursts, pause between)
     return delays;
 }
 
-double process_cpu_seconds()
-{
-    timespec used{};
-    if (clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used) != 0) {
-        throw_errno("clock_gettime");
-    }
-    return static_cast<double>(used.tv_sec) + 1e-9 * static_cast<double>(used.tv_nsec);
-}
-
 template <class Gain>
 double cores_for_ten_gains(double seconds)
 {
@@ -118,7 +109,7 @@ double cores_for_ten_gains(double seconds)
     line.push_back(blocks::null_sink::make(sizeof(gr_complex)));
     double cores = 0;
     while_running(
-        line, seconds / 4, [&] { cores = growth_of(process_cpu_seconds, seconds); });
+        line, seconds / 4, [&] { cores = growth_of(processor_seconds, seconds); });
     return cores;
 }
 

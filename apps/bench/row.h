@@ -39,6 +39,8 @@ rows family_rows(const std::string& family, double seconds); //!< of grc/catalog
 rows packet_rows(double seconds);
 rows receiver_rows(double seconds);
 rows script_rows(double seconds); //!< stock flowgraphs, in gr_cuda_run
+rows file_rows(double seconds);
+rows network_rows(double seconds);
 rows cub_rows(double seconds);
 rows dsp_rows(double seconds);
 rows stock_dsp_rows(double seconds);

@@ -19,11 +19,6 @@ inline std::optional<float> number_in(const pmt::pmt_t& value)
     return std::isfinite(number) ? std::optional(number) : std::nullopt;
 }
 
-inline void sort_by_offset(std::vector<tag_t>& tags)
-{
-    std::stable_sort(tags.begin(), tags.end(), tag_t::offset_compare);
-}
-
 inline void warn_of_bad_tag(const gr::block& reader, const tag_t& tag, const char* wanted)
 {
     module_log().warn("{} ignores the {} tag at item {}, which is not {}",

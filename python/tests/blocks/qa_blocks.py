@@ -174,6 +174,9 @@ def test_every_block_is_described_and_has_a_case():
         "ber_bf",
         "symbol_sync",
         "pfb_clock_sync",
+        "recording_",
+        "difi_source",
+        "udp_source",
     )
     due = {name for name in DESCRIBED if not name.startswith(tested_elsewhere)}
     assert due == {case.name for case in CASES}

@@ -18,6 +18,12 @@ pytestmark = pytest.mark.usefixtures("smallest_rings")
 
 # Each is tried where a block has those parameters.
 VARIANTS = [{}, {"vlen": "3", "vector": "[1, 2, 3]"}, {"channels": "3"}, {"forward": "False"}]
+SURROUNDINGS = {
+    "cuda_recording_source": {"path": "/dev/zero", "format": "cs16"},
+    "cuda_recording_sink": {"path": "/dev/null", "format": "cs16"},
+    "cuda_difi_source": {"port": 0},
+    "cuda_udp_source": {"port": 0},
+}
 NEEDS_GPU = "compiles, but it needs the CUDA backend"
 
 
@@ -42,7 +48,7 @@ def add(design, key, **values):
     block.params["id"].set_value(f"block_{len(design.blocks)}")
     if "tagname" in block.params:  # the null sources make no packets
         block.params["tagname"].set_value("")
-    for name, value in values.items():
+    for name, value in (SURROUNDINGS.get(key, {}) | values).items():
         block.params[name].set_value(str(value))
     return block
 
@@ -120,7 +126,10 @@ def test_every_block_has_a_companion_block_that_runs(companion, run, tmp_path):
             for callback in block.get_callbacks():
                 if not callback.endswith("set_taps([])"):
                     exec(callback, module | {"self": graph, "samp_rate": 10**6})
-        graph.run()
+        graph.start()
+        if "port" in SURROUNDINGS.get(key, {}):  # nothing is sent to it
+            graph.stop()
+        graph.wait()
         for block in vars(graph).values():
             parts = vars(block).values() if isinstance(block, gr.hier_block2) else ()
             made |= {type(block), *map(type, parts)}
@@ -147,6 +156,8 @@ def test_the_editor_refuses_what_the_block_would(companion):
                 design.rewrite()
                 design.rewrite()  # a parameter's type may depend on a later one's value
                 design.validate()
+                if (name, value) == ("format", "") and "path" in parameters:
+                    continue  # only the file's name can say
                 if all("not connected" in each for each in block.get_error_messages()):
                     design, _ = design_for(companion, key, [{name: value}])
                     generator = companion.Generator(design, str(Path.home()))
@@ -158,6 +169,15 @@ def test_the_editor_refuses_what_the_block_would(companion):
                             NEEDS_GPU not in str(refusal)
                         )
     assert not missed, "\n".join(missed)
+
+
+def test_a_path_stays_text(companion, tmp_path):
+    path = tmp_path / 'it\'s "${x}" \\n é\n.cs16'
+    design, _ = design_for(companion, "cuda_recording_sink", [{"path": path}])
+    generator = companion.Generator(design, str(tmp_path))
+    generator.write()
+    runpy.run_path(generator.file_path)["cuda_recording_sink"]().run()
+    assert path.read_bytes() == bytes(16)
 
 
 def test_a_blank_window_is_none(companion, tmp_path):

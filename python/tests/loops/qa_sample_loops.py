@@ -141,13 +141,17 @@ def test_a_pll_is_silent_while_out_of_lock():
     assert blocks[0].lock_detector() == blocks[1].lock_detector()
 
 
-@pytest.mark.parametrize(("size", "call"), [(1, 0), (9, 0), (33, 0), (512, 0), (44, CALL), (101, CALL)])
+@pytest.mark.parametrize(
+    ("size", "call"), [(1, 0), (9, 0), (33, 0), (512, 0), (44, CALL), (101, CALL)]
+)
 def test_an_fll_is_the_stock_loop_but_for_its_phase(size, call):
     count = COUNT if call else 3000
     signal = received(count, 4, 4, matched=False)
     values = swept(signal, FREQUENCIES["steps"](0.1)[:count] + 0.05)
     blocks = both(digital, "fll_band_edge_cc", 4, 0.35, size, 0.05)
-    ours, stock = compare(blocks, values, "cfff", call=call, pieces=None if call else [1, 13, 70, 8])
+    ours, stock = compare(
+        blocks, values, "cfff", call=call, pieces=None if call else [1, 13, 70, 8]
+    )
     assert (ours.joins > 10, ours.unchecked) == (call > 0, 0)
     assert largest_gap(ours.outputs[1], stock.outputs[1]) < 2e-5
     assert largest_gap(ours.outputs[3], stock.outputs[3]) < 1e-3
@@ -181,7 +185,7 @@ def test_a_tiny_first_sample_takes_the_gain_no_further_than_its_maximum(name):
 
 
 def fll(**more):
-    """Without these limits noise may take it, as it does the stock one, a whole turn an item away."""
+    """Without these limits, noise may take it or the stock one a whole turn an item away."""
     block = cuda.fll_band_edge_cc(2, 0.35, 11, 0.15, **more)
     block.set_min_freq(-1)
     block.set_max_freq(1)

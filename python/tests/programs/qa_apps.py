@@ -83,7 +83,8 @@ def test_bench_reports_each_figure_beside_its_reference(run, tmp_path):
     compared = ["link", "chain", "latency", "delay", "pointwise", "sums", "dsp", "cpu", "fm"]
     compared += ["report", "sources", "streams", "filters", "analog", "digital", "channels"]
     compared += ["spectra", "packets", "detectors", "codes", "loops", "receivers", "scripts"]
-    groups = [*compared, "stock", "load", "startup", *["pi", "displays"] * hasattr(cuda, "pi_sink")]
+    groups = [*compared, "stock", "load", "startup", "files", "network"]
+    groups += ["pi", "displays"] * hasattr(cuda, "pi_sink")
     table = run("gr_cuda_bench", "--seconds", "0.02", "--json", "figures.json", "--only", *groups)
     rows = json.loads((tmp_path / "figures.json").read_text())["rows"]
     assert {row["group"] for row in rows} | {"startup"} == set(groups)

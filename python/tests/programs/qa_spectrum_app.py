@@ -33,16 +33,16 @@ def expect_tone(tmp_path):
     return check
 
 
-def write_wav(path, channels=2):
+def write_wav(path):
     with wave.open(str(path), "wb") as file:
-        file.setparams((channels, 2, 48_000, 0, "NONE", ""))
+        file.setparams((2, 2, 48_000, 0, "NONE", ""))
         file.writeframes(BYTES["cs16"])
 
 
-def write_sigmf(folder, data_format="cs16", **changes):
+def write_sigmf(folder, data_format="cs16", later=(), **changes):
     fields = {"core:datatype": "ci16_le", "core:sample_rate": 8e6}
     fields |= {f"core:{name}": value for name, value in changes.items()}
-    captures = [{"core:sample_start": 0, "core:frequency": 915e6}]
+    captures = [{"core:sample_start": 0, "core:frequency": 915e6}, *later]
     (folder / "a.sigmf-meta").write_text(json.dumps({"global": fields, "captures": captures}))
     (folder / "a.sigmf-data").write_bytes(BYTES[data_format])
 
@@ -68,12 +68,20 @@ def test_a_full_scale_tone_reads_0_in_each_format(run, tmp_path, expect_tone, na
 
 @pytest.mark.parametrize("name", ["a.sigmf-meta", "a.sigmf-data"])
 def test_sigmf_gives_the_rate_and_centre(run, tmp_path, expect_tone, name):
-    write_sigmf(tmp_path)
-    run("gr_cuda_spectrum", name, *TO_CSV)
+    write_sigmf(tmp_path, later=[{"core:sample_start": 9000, "core:frequency": 1e6}])
+    assert "changes frequency" in run("gr_cuda_spectrum", name, *TO_CSV)
     expect_tone(916e6)
     write_sigmf(tmp_path, "cu8", datatype="cu8")
     run("gr_cuda_spectrum", name, "--center", "0", *TO_CSV)
     expect_tone(1e6)
+
+
+def test_a_name_gives_the_axis_unless_an_argument_does(run, tmp_path, expect_tone):
+    (tmp_path / "g001_433.92M_250k.cu8").write_bytes(BYTES["cu8"])
+    run("gr_cuda_spectrum", "g001_433.92M_250k.cu8", *TO_CSV)
+    expect_tone(433.92e6 + 250e3 / 8)
+    run("gr_cuda_spectrum", "g001_433.92M_250k.cu8", "--rate", "8k", "--center", "0", *TO_CSV)
+    expect_tone(1000)
 
 
 def test_a_wav_file(run, tmp_path, expect_tone):
@@ -148,7 +156,6 @@ def test_memory_does_not_grow_with_the_recording(tmp_path):
         (["absent.wav"], 1, "No such file"),
         (["empty.cs8"], 1, "empty.cs8 is empty"),
         (["empty.cs8", "--format", "wav"], 1, "empty.cs8 is empty"),
-        (["mono.wav"], 1, "two channels"),
         (["a.cf32", "--format", "wav"], 1, "no WAV file"),
         (["lone.sigmf-data"], 1, "lone.sigmf-meta"),
         (["torn.sigmf-meta"], 1, "torn.sigmf-meta is bad SigMF metadata"),
@@ -158,7 +165,6 @@ def test_a_refusal_is_one_line_with_the_cause(run, tmp_path, arguments, status, 
     (tmp_path / "a.cf32").write_bytes(BYTES["cf32"])
     (tmp_path / "empty.cs8").touch()
     (tmp_path / "torn.sigmf-meta").write_text('{"global": {')
-    write_wav(tmp_path / "mono.wav", 1)
     (line,) = run("gr_cuda_spectrum", *arguments, *TO_CSV, status=status).splitlines()
     assert text in line
     assert not (tmp_path / "out.csv").exists()
@@ -166,7 +172,7 @@ def test_a_refusal_is_one_line_with_the_cause(run, tmp_path, arguments, status, 
 
 @pytest.mark.parametrize(
     "change",
-    [{"datatype": "rf32_be"}, {"sample_rate": "fast"}, {"sample_rate": -1}, {"num_channels": 2}],
+    [{"datatype": "cf16_le"}, {"sample_rate": "fast"}, {"sample_rate": -1}, {"num_channels": 0}],
 )
 def test_bad_metadata_is_named(run, tmp_path, change):
     write_sigmf(tmp_path, **change)

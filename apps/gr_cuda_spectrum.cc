@@ -1,21 +1,17 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include "../command_line.h"
-#include "../progress.h"
-#include "raw_source.h"
-#include "recording.h"
+#include "command_line.h"
+#include "progress.h"
 
 #include "plot/png.h"
 #include "runtime/check.h"
 
-#include <gnuradio/blocks/wavfile_source.h>
-#include <gnuradio/cuda/float_to_complex.h>
-#include <gnuradio/cuda/interleaved_char_to_complex.h>
-#include <gnuradio/cuda/interleaved_short_to_complex.h>
-#include <gnuradio/cuda/interleaved_uchar_to_complex.h>
+#include <gnuradio/cuda/recording_source.h>
 #include <gnuradio/cuda/spectrum_sink_c.h>
+#include <gnuradio/cuda/tag_gate.h>
 #include <gnuradio/cuda/throttle.h>
 
-#include <boost/endian/conversion.hpp>
+#include <boost/algorithm/string.hpp>
+#include <boost/lexical_cast.hpp>
 #include <spdlog/fmt/fmt.h>
 
 #include <filesystem>
@@ -38,82 +34,46 @@ struct arguments {
     std::string csv;
 };
 
-//! The part of the flowgraph that gives complex samples.
-struct reader {
-    basic_block_sptr last;
-    std::shared_ptr<raw_source> raw; //!< null for WAV
-    uint64_t length;                 //!< 0 for a pipe
-    std::optional<double> rate;
-};
-
-// libsndfile drops a torn sample without a word.
-void warn_if_cut_short(const std::string& path)
+//! Reads 2M, 2e6 and 2000000. A refusal names \p option.
+double parse_hertz(const std::string& text, const char* option)
 {
-    std::array<unsigned char, 8> start{};
-    std::ifstream(path, std::ios::binary)
-        .read(reinterpret_cast<char*>(start.data()), start.size());
-    if (start.size() + boost::endian::load_little_u32(&start[4]) > fs::file_size(path) &&
-        std::equal(start.begin(), start.begin() + 4, "RIFF")) {
-        std::cerr << "warning: " << path
-                  << " is cut short; a torn last sample is dropped\n";
+    const std::map<char, double> prefixes{
+        { 'k', 1e3 }, { 'K', 1e3 }, { 'M', 1e6 }, { 'G', 1e9 }
+    };
+    std::string number = boost::trim_copy(text);
+    if (boost::iends_with(number, "hz")) {
+        number.resize(number.size() - 2);
     }
+    double scale = 1;
+    if (!number.empty() && prefixes.count(number.back()) != 0) {
+        scale = prefixes.at(number.back());
+        number.pop_back();
+    }
+    double value = 0;
+    if (!boost::conversion::try_lexical_convert(boost::trim_copy(number), value) ||
+        !std::isfinite(value * scale)) {
+        throw po::error(std::string(option) +
+                        " takes hertz, as 2M, 2e6 or 2000000, not '" + text + "'");
+    }
+    return value * scale;
 }
 
-reader add_wav_reader(top_block& graph, const std::string& path)
+recording_source::sptr source_for(const arguments& given)
 {
-    if (!std::ifstream(path == "-" ? "/dev/stdin" : path)) {
-        throw_errno("Reading " + path);
+    const auto hertz = [](const std::string& text, const char* option) {
+        return text.empty() ? std::nullopt : std::optional(parse_hertz(text, option));
+    };
+    const std::optional<double> rate = hertz(given.rate, "--rate");
+    if (rate.value_or(1) <= 0) {
+        throw po::error("--rate must be above 0");
     }
-    if (fs::is_regular_file(path) && fs::is_empty(path)) {
-        throw error(path + " is empty");
+    try {
+        return recording_source::make(
+            given.file, given.format, rate, hertz(given.center, "--center"));
+    } catch (const std::invalid_argument& cause) {
+        throw po::error(boost::replace_first_copy(
+            std::string(cause.what()), "give a format", "give --format"));
     }
-    blocks::wavfile_source::sptr source;
-    const auto level = logging::singleton().default_backend()->level();
-    try { // it would log the cause as well
-        logging::singleton().default_backend()->set_level(log_level::off);
-        source = blocks::wavfile_source::make(path.c_str());
-    } catch (const std::runtime_error&) {
-        throw error(path + " is no WAV file that libsndfile can read");
-    }
-    logging::singleton().default_backend()->set_level(level);
-    if (source->channels() != 2) {
-        throw error(fmt::format(
-            "{} must have two channels, I and Q, not {}", path, source->channels()));
-    }
-    if (fs::is_regular_file(path)) {
-        warn_if_cut_short(path);
-    }
-    const auto join = float_to_complex::make();
-    graph.connect(source, 0, join, 0);
-    graph.connect(source, 1, join, 1);
-    const uint64_t bytes = fs::is_regular_file(path) ? fs::file_size(path) : 0;
-    return { join,
-             nullptr,
-             bytes * 4 / std::max(source->bits_per_sample(), 8),
-             source->sample_rate() };
-}
-
-reader add_reader(top_block& graph, const recording& given)
-{
-    if (given.format == iq_format::wav) {
-        return add_wav_reader(graph, given.path);
-    }
-    const int sample_bytes = given.format == iq_format::cf32   ? 8
-                             : given.format == iq_format::cs16 ? 4
-                                                               : 2;
-    const auto source = gnuradio::make_block_sptr<raw_source>(given.path, sample_bytes);
-    basic_block_sptr converter;
-    if (given.format == iq_format::cs16) {
-        converter = interleaved_short_to_complex::make(true, false, 32768);
-    } else if (given.format == iq_format::cs8) {
-        converter = interleaved_char_to_complex::make(true, 128);
-    } else if (given.format == iq_format::cu8) {
-        converter = interleaved_uchar_to_complex::make(true, 127.5);
-    }
-    if (converter) {
-        graph.connect(source, 0, converter, 0);
-    }
-    return { converter ? converter : source, source, source->length(), given.rate };
 }
 
 std::string progress_bar(uint64_t done, uint64_t length)
@@ -151,13 +111,13 @@ void write_csv(spectrum_sink_c& sink, double rate, const std::string& path)
     }
 }
 
-void check_outputs(const arguments& given, const recording& found)
+void check_outputs(const arguments& given)
 {
     for (const std::string& path : { given.png, given.csv }) {
         std::error_code absent;
-        if (fs::equivalent(path, found.path, absent) ||
-            fs::equivalent(path, given.file, absent)) {
-            throw po::error(path + " is the recording itself");
+        if (fs::equivalent(path, given.file, absent) ||
+            boost::icontains(fs::path(path).extension().string(), "sigmf")) {
+            throw po::error(path + " is the recording itself, or named as one");
         }
         if (!path.empty()) {
             plot::require_writable(path);
@@ -168,17 +128,16 @@ void check_outputs(const arguments& given, const recording& found)
     }
 }
 
-double rate_of(const arguments& given, const reader& input)
+void warn_of_what_is_not_shown(const recording_source& source)
 {
-    if (!given.rate.empty()) {
-        const double rate = parse_hertz(given.rate, "--rate");
-        return rate > 0 ? rate : throw po::error("--rate must be above 0");
-    }
-    if (!input.rate) {
+    if (source.sample_rate() == 0) {
         std::cerr << "warning: the sample rate is unknown, so the axes assume 1M; give "
                      "--rate\n";
     }
-    return input.rate.value_or(1e6);
+    if (source.channels() > 1) {
+        std::cerr << "warning: this is the first of " << source.channels()
+                  << " channels\n";
+    }
 }
 
 int run(const arguments& given)
@@ -191,21 +150,20 @@ int run(const arguments& given)
     }
     const auto log = logging::singleton().default_backend();
     log->set_level(std::max(log->level(), log_level::info));
-    const recording found = identify(given.file, given.format);
-    const double center = given.center.empty() ? found.center.value_or(0)
-                                               : parse_hertz(given.center, "--center");
-    check_outputs(given, found);
-    const auto graph = make_top_block("gr_cuda_spectrum");
-    reader input = add_reader(*graph, found);
-    const double rate = rate_of(given, input);
+    check_outputs(given);
+    const auto source = source_for(given);
+    warn_of_what_is_not_shown(*source);
+    const double center = source->center_freq();
+    const double rate = source->sample_rate() > 0 ? source->sample_rate() : 1e6;
+    const uint64_t length = source->length();
 
-    const bool is_live = input.length == 0 && !given.headless && given.png.empty();
+    const bool is_live = length == 0 && !given.headless && given.png.empty();
     const auto sink =
         spectrum_sink_c::make(given.fft_size,
                               fft::window::WIN_BLACKMAN_HARRIS,
                               center,
                               rate,
-                              given.file == "-" ? "" : fs::path(found.path).filename(),
+                              given.file == "-" ? "" : fs::path(given.file).filename(),
                               is_live ? 10 : 0,
                               given.headless,
                               1280,
@@ -214,18 +172,23 @@ int run(const arguments& given)
     if (!sink->has_open_window() && given.png.empty() && given.csv.empty()) {
         throw po::error("with no window, give --png or --csv");
     }
-    if (sink->has_open_window() && input.length > 0) {
+    const auto graph = make_top_block("gr_cuda_spectrum");
+    // A retune would move the axis under all that has been added up.
+    basic_block_sptr last = tag_gate::make(sizeof(gr_complex));
+    graph->connect(source, 0, last, 0);
+    if (sink->has_open_window() && length > 0) {
         const auto pace = throttle::make(sizeof(gr_complex), rate);
-        graph->connect(std::exchange(input.last, pace), 0, pace, 0);
+        graph->connect(std::exchange(last, pace), 0, pace, 0);
     }
-    graph->connect(input.last, 0, sink, 0);
+    graph->connect(last, 0, sink, 0);
 
     stop_on_signals();
     graph->start();
-    supervise(*graph, [&] { return progress_bar(sink->samples(), input.length); });
+    supervise(*graph, [&] { return progress_bar(sink->samples(), length); });
     check_errors();
-    if (input.raw) {
-        input.raw->report();
+    if (source->center_freq() != center) {
+        std::cerr << "warning: the recording changes frequency; the axis is that of its "
+                     "start\n";
     }
     if (sink->samples() == 0) {
         throw error(fmt::format(
@@ -259,7 +222,8 @@ int main(int argc, char** argv)
         "the recording, or - for the standard input");
     add("format",
         po::value(&given.format)->value_name("NAME"),
-        "cf32, cs16, cs8, cu8 or wav (default: by the extension, or SigMF metadata)");
+        "cf32, cs16, cs8, cu8, wav or a SigMF datatype (default: by the name, or SigMF "
+        "metadata)");
     add("rate",
         po::value(&given.rate)->value_name("HZ"),
         "the sample rate, such as 2M or 2e6");

@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "runtime/unique_fd.h"
+
+#include <netinet/in.h>
+#include <sys/socket.h>
+
+#include <array>
+#include <chrono>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gr::cuda::formats {
+
+struct datagram {
+    std::string_view bytes;
+    std::string_view sender; //!< its host's address, in binary
+    uint32_t dropped;        //!< by the system, on this socket, before this one
+};
+
+//! Receives on one address of this machine, in batches.
+class udp_socket
+{
+public:
+    //! \param port 0 for any that is free
+    udp_socket(const std::string& address, int port);
+
+    int port() const { return d_port; }
+
+    //! Those that have come, or that come within \p wait. They last until the next call.
+    const std::vector<datagram>& receive(std::chrono::milliseconds wait);
+
+private:
+    static constexpr size_t batch = 64;
+    //! For the largest datagram, and so that they do not all begin in one set of the
+    //! cache.
+    static constexpr size_t room = (1 << 16) + 320;
+
+    struct envelope {
+        sockaddr_in6 sender;
+        iovec place;
+        alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(uint32_t))> control;
+    };
+
+    int take_waiting();
+
+    std::optional<unique_fd> d_socket;
+    int d_descriptor = -1;
+    int d_port = 0;
+    std::vector<char> d_bytes = std::vector<char>(batch * room);
+    std::vector<envelope> d_envelopes{ batch };
+    std::vector<mmsghdr> d_messages{ batch };
+    std::vector<datagram> d_received;
+};
+
+} // namespace gr::cuda::formats
