@@ -159,6 +159,8 @@ double stock_receiver(double seconds)
     const int port = loopback_socket().listen();
     const auto source = network::udp_source::make(
         sizeof(gr_complex), 1, port, 0, packet_bytes, false, false, false);
+    // Left alone it sleeps for 250 ms whenever its socket is empty, and loses what comes.
+    source->set_blkd_input_timer_value(0);
     double rate = 0;
     while_running({ source, null_sink::make(sizeof(gr_complex)) }, 0, [&] {
         const auto received = [&] {

@@ -22,21 +22,25 @@ __host__ __device__ To same_bits(From from)
     return to;
 }
 
-//! Where each of a channel's numbers is, and what its codes mean.
+//! Where each of a channel's numbers is, and what its codes mean. \p Bits is the
+//! format's, as a constant for the compiler, or 0.
+template <unsigned Bits>
 struct number_layout {
     sample_format format;
     channel_frames frames;
+
+    __host__ __device__ unsigned bits() const { return Bits != 0 ? Bits : format.bits; }
 
     __host__ __device__ unsigned first_bit(size_t sample, unsigned part) const
     {
         const unsigned frame = frames.first + static_cast<unsigned>(sample);
         return ((frame * frames.channels + frames.channel) * format.numbers() + part) *
-               format.bits;
+               bits();
     }
 
     __host__ __device__ int64_t half_range() const
     {
-        return int64_t{ 1 } << (format.bits - 1);
+        return int64_t{ 1 } << (bits() - 1);
     }
 
     //! The place of a code's \p byte, counted from its lowest, among \p count.
@@ -46,7 +50,15 @@ struct number_layout {
     }
 };
 
-struct unpack_sample : number_layout {
+template <unsigned Bits>
+struct unpack_sample : number_layout<Bits> {
+    using layout = number_layout<Bits>;
+    using layout::bits;
+    using layout::first_bit;
+    using layout::format;
+    using layout::half_range;
+    using layout::place_of;
+
     const uint8_t* bytes;
     float2* out;
 
@@ -58,21 +70,22 @@ struct unpack_sample : number_layout {
 
     __host__ __device__ uint64_t code_at(unsigned bit) const
     {
-        const unsigned count = (bit % 8 + format.bits + 7) / 8;
+        const unsigned bits_before = Bits != 0 ? 0 : bit % 8;
+        const unsigned count = (bits_before + bits() + 7) / 8;
         uint64_t word = 0;
         for (unsigned byte = 0; byte < count; ++byte) {
             word |= uint64_t{ read_only(bytes + bit / 8 + place_of(byte, count)) }
                     << 8 * byte;
         }
-        const unsigned bits_after = 8 * count - bit % 8 - format.bits;
-        return word >> bits_after & ~uint64_t{ 0 } >> (64 - format.bits);
+        const unsigned bits_after = 8 * count - bits_before - bits();
+        return word >> bits_after & ~uint64_t{ 0 } >> (64 - bits());
     }
 
     __host__ __device__ float value_of(uint64_t code) const
     {
         if (format.kind == number_kind::floating) {
-            return format.bits == 32 ? same_bits<float>(static_cast<uint32_t>(code))
-                                     : static_cast<float>(same_bits<double>(code));
+            return bits() == 32 ? same_bits<float>(static_cast<uint32_t>(code))
+                                : static_cast<float>(same_bits<double>(code));
         }
         const int64_t half = half_range();
         const auto raised = static_cast<int64_t>(
@@ -85,7 +98,15 @@ struct unpack_sample : number_layout {
     }
 };
 
-struct pack_sample : number_layout {
+template <unsigned Bits>
+struct pack_sample : number_layout<Bits> {
+    using layout = number_layout<Bits>;
+    using layout::bits;
+    using layout::first_bit;
+    using layout::format;
+    using layout::half_range;
+    using layout::place_of;
+
     const float2* in;
     uint8_t* bytes;
     unsigned long long* clipped;
@@ -103,7 +124,7 @@ struct pack_sample : number_layout {
 
     __host__ __device__ void put(uint64_t code, unsigned first) const
     {
-        const unsigned count = format.bits / 8;
+        const unsigned count = bits() / 8;
         for (unsigned byte = 0; byte < count; ++byte) {
             bytes[first + place_of(byte, count)] = static_cast<uint8_t>(code >> 8 * byte);
         }
@@ -112,11 +133,11 @@ struct pack_sample : number_layout {
     __host__ __device__ uint64_t code_of(float x, bool& clips) const
     {
         if (format.kind == number_kind::floating) {
-            return format.bits == 32 ? same_bits<uint32_t>(x)
-                                     : same_bits<uint64_t>(static_cast<double>(x));
+            return bits() == 32 ? same_bits<uint32_t>(x)
+                                : same_bits<uint64_t>(static_cast<double>(x));
         }
         const bool is_nan = !(fabsf(x) <= INFINITY);
-        const float bounded = is_nan ? 0 : fminf(fmaxf(x, -2), 2);
+        const float bounded = is_nan ? 0 : x < -2 ? -2 : x > 2 ? 2 : x;
         const int64_t half = half_range();
         const auto wanted =
             static_cast<int64_t>(format.kind == number_kind::unsigned_integer
@@ -128,6 +149,29 @@ struct pack_sample : number_layout {
     }
 };
 
+template <template <unsigned> class Convert, class... Places>
+void convert(const sample_format& format,
+             const channel_frames& frames,
+             cudaStream_t stream,
+             Places... places)
+{
+    const auto with = [&](auto bits) {
+        for_each_index(Convert<decltype(bits)::value>{ { format, frames }, places... },
+                       frames.count,
+                       stream);
+    };
+    switch (format.bits) {
+    case 8:
+        return with(std::integral_constant<unsigned, 8>{});
+    case 16:
+        return with(std::integral_constant<unsigned, 16>{});
+    case 32:
+        return with(std::integral_constant<unsigned, 32>{});
+    default:
+        return with(std::integral_constant<unsigned, 0>{});
+    }
+}
+
 } // namespace
 
 void unpack_samples(const sample_format& format,
@@ -136,7 +180,7 @@ void unpack_samples(const sample_format& format,
                     float2* out,
                     cudaStream_t stream)
 {
-    for_each_index(unpack_sample{ { format, frames }, bytes, out }, frames.count, stream);
+    convert<unpack_sample>(format, frames, stream, bytes, out);
 }
 
 void pack_samples(const sample_format& format,
@@ -146,8 +190,7 @@ void pack_samples(const sample_format& format,
                   unsigned long long* clipped,
                   cudaStream_t stream)
 {
-    for_each_index(
-        pack_sample{ { format, frames }, in, bytes, clipped }, frames.count, stream);
+    convert<pack_sample>(format, frames, stream, in, bytes, clipped);
 }
 
 } // namespace gr::cuda::dsp
