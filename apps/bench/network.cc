@@ -99,7 +99,10 @@ double lossless_rate(int port,
         const std::vector<char> payload(packet_bytes, 1);
         while (seconds_since(start) < 1.5 * seconds) {
             if (uint64_t count = sent; count >= received() + window) {
-                std::this_thread::yield();
+                // Spinning on the count slows the receiver, so it is only for a small
+                // window.
+                std::this_thread::sleep_for(
+                    std::chrono::microseconds(window < 100 ? 0 : 20));
             } else if (sent.compare_exchange_weak(count, count + 1)) {
                 check_system(send(sender.get(), payload.data(), payload.size(), 0),
                              "send");

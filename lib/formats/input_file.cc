@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 
 #include <array>
+#include <mutex>
+#include <set>
 
 namespace gr::cuda::formats {
 namespace {
@@ -20,7 +22,40 @@ struct stat facts_of(int descriptor, const std::string& name)
     return facts;
 }
 
+struct files_in_use {
+    using identity = std::pair<dev_t, ino_t>;
+
+    std::mutex mutex;
+    std::multiset<identity> files;
+
+    //! Never destroyed, as a flowgraph may outlive main().
+    static files_in_use& all()
+    {
+        static auto* const known = new files_in_use;
+        return *known;
+    }
+};
+
 } // namespace
+
+scope_exit input_file::mark_in_use() const
+{
+    const auto facts = facts_of(d_file.get(), d_name);
+    files_in_use& all = files_in_use::all();
+    const std::lock_guard lock(all.mutex);
+    return scope_exit([&all, mark = all.files.emplace(facts.st_dev, facts.st_ino)] {
+        const std::lock_guard held(all.mutex);
+        all.files.erase(mark);
+    });
+}
+
+bool input_file::is_in_use(int descriptor)
+{
+    const auto facts = facts_of(descriptor, "a file");
+    files_in_use& all = files_in_use::all();
+    const std::lock_guard lock(all.mutex);
+    return all.files.count({ facts.st_dev, facts.st_ino }) != 0;
+}
 
 // Without O_NONBLOCK, opening a named pipe would wait for its writer.
 input_file::input_file(const std::filesystem::path& path)
@@ -69,6 +104,7 @@ bool input_file::skip_to(uint64_t offset, patience wait)
         if (!got) {
             return false;
         }
+        d_fell_short |= *got == 0;
         d_offset = *got == 0 ? offset : d_offset + *got;
     }
     return true;

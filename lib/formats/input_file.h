@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "runtime/scope_exit.h"
 #include "runtime/unique_fd.h"
 
 #include <chrono>
@@ -31,6 +32,13 @@ public:
     std::optional<uint64_t> size() const { return d_size; }
     bool has_grown() const;
 
+    //! Whether a pipe has ended before an offset that was asked for.
+    bool fell_short() const { return d_fell_short; }
+
+    //! While the result lives, is_in_use() says so of any descriptor of this file.
+    scope_exit mark_in_use() const;
+    static bool is_in_use(int descriptor);
+
     //! Up to \p count bytes, and 0 only at the end. Nothing, if the wait ends first.
     std::optional<size_t>
     read_some(uint64_t offset, void* out, size_t count, patience wait);
@@ -52,6 +60,7 @@ private:
     std::string d_name;
     unique_fd d_file;
     std::optional<uint64_t> d_size;
+    bool d_fell_short = false;
     std::string d_looked_at; //!< of a pipe
     uint64_t d_offset = 0;   //!< where that begins
 };

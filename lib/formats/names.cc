@@ -92,7 +92,7 @@ dsp::sample_format required_format(const std::string& name)
 {
     const auto format = format_named(name);
     require(format.has_value(),
-            "there is no format '" + name + "': give " + usual_formats);
+            "format '" + name + "' is unknown: give " + usual_formats);
     return *format;
 }
 

@@ -3,14 +3,13 @@
 
 #include "runtime/unique_fd.h"
 
+#include <atomic>
 #include <filesystem>
-#include <map>
-#include <mutex>
 #include <string>
 
 namespace gr::cuda::formats {
 
-//! A file that several threads fill at once, or a pipe or device that one does.
+//! A file, a pipe or a device. One thread appends, and another may ask and overwrite.
 class output_file
 {
 public:
@@ -19,32 +18,33 @@ public:
     explicit output_file(const std::filesystem::path& path);
 
     const std::string& name() const { return d_name; }
-    bool is_regular() const { return d_is_regular; }
 
-    //! No byte may be added twice. A pipe's must come in order.
-    void add(uint64_t offset, const uint8_t* bytes, size_t count);
+    //! Whether a source of this process is reading it.
+    bool is_being_read() const;
 
-    //! The length up to which everything has been added, even after a failure.
-    uint64_t whole_bytes() const;
+    void append(std::string_view bytes);
+
+    //! If not, append() fails once a pipe's reader has taken nothing for a second.
+    void set_patient(bool is_patient) { d_is_patient = is_patient; }
+
+    //! Of what has been appended, even in part.
+    uint64_t length() const { return d_length; }
 
     //! These are for a regular file, and do nothing to another.
-    void overwrite(uint64_t offset, const std::string& bytes);
-    void cut_to(uint64_t bytes);
+    void overwrite_start(std::string_view bytes);
+    void cut_to(uint64_t length);
 
 private:
-    //! Adds to \p done as it goes.
-    void write(uint64_t offset, const uint8_t* bytes, size_t count, size_t& done);
-    bool copy_into_pages(uint64_t offset, const uint8_t* bytes, size_t count);
+    void wait_for_room() const;
+    //! At least one byte.
+    size_t write_some(uint64_t offset, std::string_view bytes);
 
     std::string d_name;
     unique_fd d_file;
     bool d_is_regular = false;
-    bool d_is_in_memory = false;
-
-    mutable std::mutex d_mutex;
-    uint64_t d_whole = 0;
-    std::map<uint64_t, uint64_t> d_ends; //!< of what lies beyond that, by its offset
-    uint64_t d_length = 0;               //!< at least
+    bool d_is_pipe = false;
+    std::atomic<bool> d_is_patient{ true };
+    std::atomic<uint64_t> d_length{ 0 };
 };
 
 //! Puts \p text in place of the file at \p path, whole or not at all.

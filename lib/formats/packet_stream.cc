@@ -51,7 +51,7 @@ void packet_stream::give_gap(const packet& next,
             d_settings.taker.take_zeros(lost_samples);
         }
     }
-    if (!d_tagged || (gap.time_steps && next.facts.time) ||
+    if (!d_tagged || (gap.moves_time && next.facts.time) ||
         next.facts.rate != d_tagged->rate || next.facts.center != d_tagged->center) {
         std::vector<tag_t> tags;
         d_tagged.emplace(next.facts).add_tags(0, tags);

@@ -73,6 +73,10 @@ public:
     //! Call it every few milliseconds, for as long as it says that packets are waiting.
     bool catch_up(packet_clock::time_point now) { return d_order.catch_up(now); }
 
+    //! After samples have been dropped on their way, so that the next is tagged as a
+    //! break.
+    void break_off() { d_order.break_off(); }
+
 protected:
     //! Calls give_gap(), and then gives the taker the samples.
     virtual void give_samples(const packet& next, const packet_gap& gap) = 0;

@@ -159,6 +159,10 @@ void recorder::note(const tag_t& tag)
 
 void recorder::begin()
 {
+    if (d_file.is_being_read()) {
+        throw error(d_file.name() +
+                    " is being read by a recording_source, so it is not overwritten");
+    }
     std::string header;
     if (d_container == container::wav) {
         const double rate = d_described.rate.value_or(0);
@@ -172,7 +176,7 @@ void recorder::begin()
         header = wav_header(d_described, std::nullopt);
     }
     d_file.cut_to(0);
-    d_file.add(0, reinterpret_cast<const uint8_t*>(header.data()), header.size());
+    d_file.append(header);
     d_header_bytes = header.size();
     d_has_news = true;
     d_has_begun = true;
@@ -180,7 +184,7 @@ void recorder::begin()
 
 uint64_t recorder::frames() const
 {
-    return d_has_begun ? (d_file.whole_bytes() - d_header_bytes) / frame_bytes() : 0;
+    return d_has_begun ? (d_file.length() - d_header_bytes) / frame_bytes() : 0;
 }
 
 void recorder::save()
@@ -192,7 +196,7 @@ void recorder::save()
         return;
     }
     if (d_container == container::wav) {
-        d_file.overwrite(0, wav_header(d_described, frames() * frame_bytes()));
+        d_file.overwrite_start(wav_header(d_described, frames() * frame_bytes()));
     } else if (d_container == container::sigmf && d_has_news) {
         replace_file(d_metadata_path, sigmf_text(d_described));
         d_has_news = false;
@@ -202,16 +206,10 @@ void recorder::save()
                                                   10 * (clock::now() - now));
 }
 
-void recorder::write(uint64_t first_frame, const uint8_t* bytes, size_t frames)
-{
-    d_file.add(
-        d_header_bytes + first_frame * frame_bytes(), bytes, frames * frame_bytes());
-}
-
 void recorder::finish()
 {
     if (!d_has_begun) {
-        begin();
+        return warn_once("is left as it was, since no sample has been written");
     }
     const uint64_t whole = frames();
     d_file.cut_to(d_header_bytes + whole * frame_bytes());

@@ -12,8 +12,7 @@ namespace gr::cuda::formats {
 
 /*!
  * Writes a recording as SigMF, WAV or raw samples, so that it opens whenever it is cut
- * off. Any threads may write() at once, after a save(). Any may ask for frames(). The
- * rest is for one.
+ * off. After a save(), a second thread may append(), and any may ask for frames().
  */
 class recorder
 {
@@ -26,7 +25,7 @@ public:
 
     const dsp::sample_format& format() const { return d_described.format; }
     size_t frame_bytes() const { return d_described.frame_bytes(); }
-    const output_file& file() const { return d_file; }
+    output_file& file() { return d_file; }
 
     //! Takes what a tag says, if anything. Its offset is a frame, and no less than the
     //! last.
@@ -36,12 +35,15 @@ public:
     //! the file.
     void save();
 
-    void write(uint64_t first_frame, const uint8_t* bytes, size_t frames);
+    void append(const uint8_t* bytes, size_t frames)
+    {
+        d_file.append({ reinterpret_cast<const char*>(bytes), frames * frame_bytes() });
+    }
 
-    //! When no write() is under way: saves, and drops whatever lies beyond a failure.
+    //! When no append() is under way: saves, and drops a frame that a failure has torn.
     void finish();
 
-    //! Those that have been written, with none missing.
+    //! Those that have been written whole.
     uint64_t frames() const;
 
 private:

@@ -34,8 +34,8 @@ public:
     //! Those that hold at \p frame. A time that the file lacks counts from its start.
     stream_facts facts_at(uint64_t frame) const;
 
-    //! On \p count frames, with offsets from the \p first. That gets the facts \p
-    //! after_jump.
+    //! Those on \p count frames, with offsets from the \p first. With \p after_jump, the
+    //! facts_at() that frame are among them.
     std::vector<tag_t> tags_on(uint64_t first, uint64_t count, bool after_jump) const;
 
 private:
@@ -52,7 +52,7 @@ private:
     std::optional<wav_reader> d_wav;
     description d_described;
     std::vector<stretch> d_stretches; //!< of a pipe, only what is left of the present one
-    std::vector<uint64_t> d_bytes_before; //!< each of those
+    std::vector<uint64_t> d_bytes_before; //!< each stretch, of samples
     std::optional<uint64_t> d_frames;
     std::vector<uint8_t> d_torn; //!< the start of a pipe's next frame
 };

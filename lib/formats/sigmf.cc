@@ -213,13 +213,15 @@ void read_global(const json& global, const std::string& name, sigmf_metadata& fo
 }
 
 //! Indices should count from core:offset, but many programs count from the file's start.
-uint64_t first_index(const json& global, const json& list)
+uint64_t first_index(const json& global, const json& captures, const json& annotations)
 {
     const uint64_t offset = count_in(global, "core:offset");
-    const auto is_absolute = [&](const json& each) {
-        return count_in(each, "core:sample_start") >= offset;
+    const auto is_absolute = [&](const json& list) {
+        return std::all_of(list.begin(), list.end(), [&](const json& each) {
+            return count_in(each, "core:sample_start") >= offset;
+        });
     };
-    return std::all_of(list.begin(), list.end(), is_absolute) ? offset : 0;
+    return is_absolute(captures) && is_absolute(annotations) ? offset : 0;
 }
 
 template <class Entry>
@@ -275,9 +277,9 @@ sigmf_metadata parsed(const std::string& text, const std::string& name)
     sigmf_metadata found;
     read_global(global, name, found);
     const json& captures = list_in(all, "captures");
-    read_captures(captures, first_index(global, captures), name, found);
     const json& annotations = list_in(all, "annotations");
-    const uint64_t first = first_index(global, annotations);
+    const uint64_t first = first_index(global, captures, annotations);
+    read_captures(captures, first, name, found);
     for (const json& each : annotations) {
         found.described.annotations.push_back(
             { count_in(each, "core:sample_start") - first, pmt_of(each) });

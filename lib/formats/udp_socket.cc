@@ -77,9 +77,17 @@ udp_socket::udp_socket(const std::string& address, int port)
         throw_errno(doing);
     }
     d_port = ntohs(is_ipv6 ? bound.sin6_port : as_ipv4(&bound).sin_port);
+
+    int buffer_bytes = 0;
+    size = sizeof(buffer_bytes);
+    if (getsockopt(d_descriptor, SOL_SOCKET, SO_RCVBUF, &buffer_bytes, &size) != 0) {
+        throw_errno(doing);
+    }
+    constexpr int charged_bytes_a_microsecond = 10'000; // 40 Gb/s, at twice its size
+    d_safe_pause = std::chrono::microseconds(buffer_bytes / charged_bytes_a_microsecond);
 }
 
-int udp_socket::take_waiting()
+int datagram_batch::take_waiting(const udp_socket& from)
 {
     for (size_t index = 0; index < batch; ++index) {
         envelope& each = d_envelopes[index];
@@ -93,24 +101,25 @@ int udp_socket::take_waiting()
         message.msg_controllen = each.control.size();
     }
     const int count =
-        recvmmsg(d_descriptor, d_messages.data(), batch, MSG_DONTWAIT, nullptr);
+        recvmmsg(from.descriptor(), d_messages.data(), batch, MSG_DONTWAIT, nullptr);
     if (count < 0 && errno != EAGAIN && errno != EINTR) {
         throw_errno("recvmmsg");
     }
     return std::max(count, 0);
 }
 
-const std::vector<datagram>& udp_socket::receive(std::chrono::milliseconds wait)
+const std::vector<datagram>& datagram_batch::receive(const udp_socket& from,
+                                                     std::chrono::milliseconds wait)
 {
     // After a full batch more are likely to be waiting, which saves asking.
-    pollfd watched{ d_descriptor, POLLIN, 0 };
+    pollfd watched{ from.descriptor(), POLLIN, 0 };
     const int ready = d_received.size() == batch
                           ? 1
                           : poll(&watched, 1, static_cast<int>(wait.count()));
     if (ready < 0 && errno != EINTR) {
         throw_errno("poll");
     }
-    d_received.resize(ready > 0 ? take_waiting() : 0);
+    d_received.resize(ready > 0 ? take_waiting(from) : 0);
     for (size_t index = 0; index < d_received.size(); ++index) {
         const sockaddr_in6& sender = d_envelopes[index].sender;
         d_received[index] = { { &d_bytes[index * room], d_messages[index].msg_len },

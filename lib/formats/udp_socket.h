@@ -21,17 +21,33 @@ struct datagram {
     uint32_t dropped;        //!< by the system, on this socket, before this one
 };
 
-//! Receives on one address of this machine, in batches.
+//! Bound to one address of this machine.
 class udp_socket
 {
 public:
     //! \param port 0 for any that is free
     udp_socket(const std::string& address, int port);
 
+    int descriptor() const { return d_descriptor; }
     int port() const { return d_port; }
 
+    //! How long it can be left alone while the quickest link sends to it.
+    std::chrono::microseconds safe_pause() const { return d_safe_pause; }
+
+private:
+    std::optional<unique_fd> d_socket;
+    int d_descriptor = -1;
+    int d_port = 0;
+    std::chrono::microseconds d_safe_pause{};
+};
+
+//! One thread's room for the datagrams of one system call.
+class datagram_batch
+{
+public:
     //! Those that have come, or that come within \p wait. They last until the next call.
-    const std::vector<datagram>& receive(std::chrono::milliseconds wait);
+    const std::vector<datagram>& receive(const udp_socket& from,
+                                         std::chrono::milliseconds wait);
 
 private:
     static constexpr size_t batch = 64;
@@ -45,11 +61,8 @@ private:
         alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(uint32_t))> control;
     };
 
-    int take_waiting();
+    int take_waiting(const udp_socket& from);
 
-    std::optional<unique_fd> d_socket;
-    int d_descriptor = -1;
-    int d_port = 0;
     std::vector<char> d_bytes = std::vector<char>(batch * room);
     std::vector<envelope> d_envelopes{ batch };
     std::vector<mmsghdr> d_messages{ batch };

@@ -239,9 +239,10 @@ std::optional<wav_reader::chunk> wav_reader::chunk_in(const std::string& head,
     const bool fits = head.size() == chunk_head_bytes &&
                       found.size <= most_header_bytes &&
                       offset + chunk_head_bytes + found.size <= end;
-    const bool may_be_anywhere = d_was_samples && d_claims_no_size && !d_long_data_size &&
-                                 offset + most_header_bytes < d_form_end;
-    return is_known_id(found.id) || (fits && is_printable(found.id) && !may_be_anywhere)
+    // Both sizes may have been made up, and then anything would fit.
+    const bool may_be_samples = d_was_samples && d_claims_no_size && !d_long_data_size &&
+                                offset + most_header_bytes < d_form_end;
+    return is_known_id(found.id) || (fits && is_printable(found.id) && !may_be_samples)
                ? std::optional(found)
                : std::nullopt;
 }
@@ -254,8 +255,22 @@ std::optional<stretch> wav_reader::next(input_file::patience wait)
         }
         const size_t padding = d_is_padded ? 1 : 0;
         const auto bytes = d_file.look(d_end, padding + chunk_head_bytes, wait);
-        if (!bytes || bytes->size() <= padding) {
-            return bytes ? std::optional(stretch{}) : std::nullopt;
+        if (!bytes) {
+            return std::nullopt;
+        }
+        if (bytes->size() <= padding) {
+            if (d_end > d_file.size().value_or(d_end) || d_file.fell_short()) {
+                warn("is cut short or damaged: its last chunk goes beyond its end");
+            }
+            return stretch{};
+        }
+        if (bytes->compare(padding, 3, "TAG") ==
+            0) { // players add ID3v1 after all the rest
+            constexpr size_t id3_bytes = 128;
+            const auto rest = d_file.look(d_end, padding + id3_bytes + 1, wait);
+            if (!rest || rest->size() == padding + id3_bytes) {
+                return rest ? std::optional(stretch{}) : std::nullopt;
+            }
         }
         const std::string head = bytes->substr(padding);
         const uint64_t body = d_end + padding + chunk_head_bytes;
@@ -280,9 +295,6 @@ std::optional<stretch> wav_reader::next(input_file::patience wait)
             d_end = body + following->size;
             d_is_padded = following->size % 2 != 0;
             d_was_samples = false;
-            if (d_end > d_file.size().value_or(d_end)) {
-                warn("is cut short or damaged: its last chunk goes beyond its end");
-            }
         }
     }
 }

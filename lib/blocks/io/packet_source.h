@@ -9,7 +9,7 @@
 namespace gr::cuda {
 
 /*!
- * Implements a network_source. A thread of its own empties the socket, so that the ring's
+ * Implements a network_source. Threads of its own empty the socket, so that the ring's
  * 64 MiB, and not the socket's far smaller buffer, cover a pause in the flowgraph.
  */
 template <class Interface>
@@ -48,18 +48,24 @@ protected:
 private:
     using clock = formats::packet_clock;
 
+    //! Each slot costs the flowgraph a call, so a slow stream gathers for a moment.
+    static constexpr std::chrono::milliseconds gathering{ 2 };
+
     void on_start() final
     {
+        this->drop_staged();
+        d_filling = nullptr;
+        d_tags.clear();
         if (this->begins_a_run()) {
-            this->drop_staged();
-            d_filling = nullptr;
-            d_tags.clear();
             d_packets = new_stream({ *this, d_figures, d_fills_gaps, this->alias() });
+        } else {
+            d_packets
+                ->break_off(); // as an unlock() drops the items that are on their way
         }
         if (!d_socket) {
             d_socket = std::make_unique<formats::udp_socket>(d_address, d_port);
         }
-        this->d_threads.start(1, [this] { receive(); });
+        this->d_threads.start(2, [this] { receive(); });
     }
 
     void on_stop() final
@@ -70,24 +76,58 @@ private:
 
     int process(const work_call& call) final { return this->play(call); }
 
+    // One thread is enough for a slow stream, and the other then sleeps. In a quick one
+    // each sorts its own batch while the other reads the next.
     void receive()
     {
-        // Each slot costs the flowgraph a call, so a slow stream gathers for a moment.
-        constexpr std::chrono::milliseconds gathering{ 2 };
-        for (bool is_holding = true; !this->d_threads.should_end();) {
+        constexpr size_t large_batch = 16;
+        const auto pause =
+            std::min<std::chrono::microseconds>(d_socket->safe_pause(), gathering / 2);
+        formats::datagram_batch batch;
+        std::unique_lock reading(d_reading_mutex);
+        while (!this->d_threads.should_end()) {
             const auto& datagrams =
-                d_socket->receive(is_holding ? gathering / 2 : base::patience);
-            const auto now = clock::now();
-            for (const formats::datagram& each : datagrams) {
-                d_packets->take(each, now);
+                batch.receive(*d_socket, d_is_holding ? gathering / 2 : base::patience);
+            std::unique_lock sorting(d_sorting_mutex);
+            if (datagrams.size() >= large_batch) {
+                d_is_holding = true;
+                reading.unlock();
             }
-            is_holding = d_packets->catch_up(now);
-            if (d_filling != nullptr && now - d_filling_since >= gathering &&
-                !this->d_ring.drainer_has_work()) {
-                pass_slot_on();
+            sort(datagrams);
+            sorting.unlock();
+            if (!reading) {
+                lock_eagerly(reading);
+            } else if (!datagrams.empty() && pause > gathering / 8) {
+                std::this_thread::sleep_for(
+                    pause); // waking for each packet costs far more
             }
-            is_holding |= d_filling != nullptr;
         }
+    }
+
+    //! The other thread soon lets go, and waking from a sleep would take as long again.
+    static void lock_eagerly(std::unique_lock<std::mutex>& lock)
+    {
+        const auto end = clock::now() + std::chrono::microseconds(200);
+        while (!lock.try_lock()) {
+            if (clock::now() > end) {
+                return lock.lock();
+            }
+            std::this_thread::yield();
+        }
+    }
+
+    void sort(const std::vector<formats::datagram>& datagrams)
+    {
+        const auto now = clock::now();
+        for (const formats::datagram& each : datagrams) {
+            d_packets->take(each, now);
+        }
+        const bool awaits_packets = d_packets->catch_up(now);
+        if (d_filling != nullptr && now - d_filling_since >= gathering &&
+            !this->d_ring.drainer_has_work()) {
+            pass_slot_on();
+        }
+        d_is_holding = awaits_packets || d_filling != nullptr;
     }
 
     void pass_slot_on() { this->d_ring.pass_on(*std::exchange(d_filling, nullptr)); }
@@ -142,11 +182,14 @@ private:
     }
 
     const std::string d_address;
-    std::unique_ptr<formats::udp_socket> d_socket; //!< but for the time between runs
+    std::unique_ptr<formats::udp_socket> d_socket; //!< null between runs
     const int d_port;
     const bool d_fills_gaps;
 
-    // While it runs, only the receiving thread uses these.
+    std::mutex d_reading_mutex;
+    std::atomic<bool> d_is_holding{ true }; //!< something that must not wait for a packet
+
+    std::mutex d_sorting_mutex; //!< taken in the order of reading, over the rest
     std::unique_ptr<formats::packet_stream> d_packets;
     typename base::ring::slot* d_filling = nullptr;
     clock::time_point d_filling_since;

@@ -12,6 +12,8 @@
 #include "runtime/device_table.h"
 #include "runtime/log.h"
 
+#include <gnuradio/block_detail.h>
+
 namespace gr::cuda {
 namespace {
 
@@ -22,9 +24,7 @@ public:
         : fixed_rate_block("cuda_recording_sink",
                            ports(channels, channels, sizeof(gr_complex)),
                            no_ports()),
-          d_recorder(std::move(recorder)),
-          d_thread_count(d_recorder->file().is_regular() ? threads_for_a_file() : 1),
-          d_ring(2 * d_thread_count + 4)
+          d_recorder(std::move(recorder))
     {
     }
 
@@ -37,22 +37,19 @@ public:
     uint64_t samples_written() const override { return d_recorder->frames(); }
 
 private:
-    struct frame_range {
-        uint64_t first;
-        size_t count;
-    };
-    using ring = staging_ring<frame_range>;
+    using ring = staging_ring<size_t>; //!< which notes its frames
 
     void on_start() override
     {
         d_next = d_recorder->frames();
         d_ring.clear();
         d_ring.set_closed(false);
-        d_threads.start(d_thread_count, [this] {
+        d_recorder->file().set_patient(true);
+        // Linux fills one file no quicker from several threads.
+        d_threads.start(1, [this] {
             while (ring::slot* slot = d_ring.claim(ring_role::drainer)) {
                 slot->copied.wait();
-                d_recorder->write(
-                    slot->notes.first, slot->bytes.data(), slot->notes.count);
+                d_recorder->append(slot->bytes.data(), slot->notes);
                 d_ring.pass_on(*slot);
             }
         });
@@ -60,6 +57,8 @@ private:
 
     void on_stop() override
     {
+        d_recorder->file().set_patient(
+            detail()->done()); // at the stream's end, not at stop()
         d_ring.set_closed(true);
         d_threads.join();
         d_recorder->finish();
@@ -120,13 +119,13 @@ private:
                               cudaMemcpyDeviceToHost,
                               call.stream);
         slot.copied.record(call.stream);
-        slot.notes = { std::exchange(d_next, d_next + count), count };
+        slot.notes = count;
+        d_next += count;
         d_ring.pass_on(slot);
     }
 
     const std::unique_ptr<formats::recorder> d_recorder;
-    const unsigned d_thread_count;
-    ring d_ring;
+    ring d_ring{ 16 };
     device_array<uint8_t> d_on_device{ io_slot_bytes };
     device_array<unsigned long long> d_clipped =
         device_table(std::vector<unsigned long long>(1));

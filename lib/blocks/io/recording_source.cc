@@ -113,9 +113,11 @@ private:
 
     void on_start() override
     {
+        d_in_use = d_recording->file().mark_in_use();
         if (begins_a_run() && !is_pipe()) {
             const std::lock_guard lock(d_seek_mutex);
-            d_position = std::exchange(d_has_sought, true) ? d_position.load() : 0;
+            d_position = d_has_sought ? d_position.load() : 0;
+            d_has_sought = true; // so process() starts the threads, from there
         } else {
             d_has_jumped = true; // as the tags that were on their way have been dropped
             start_threads();
@@ -125,6 +127,7 @@ private:
     void on_stop() override
     {
         stop_threads();
+        d_in_use = {};
         if (d_part.end == d_recording->frames() && d_recording->file().has_grown()) {
             module_log().warn("{} has grown since it was opened, and is read only to "
                               "where it ended then",
@@ -223,6 +226,7 @@ private:
     const std::unique_ptr<formats::recording> d_recording;
     const played_part d_part;
     const reading_plan d_plan;
+    scope_exit d_in_use;
 
     std::mutex d_next_mutex; //!< for the reading threads, over these three
     uint64_t d_next;

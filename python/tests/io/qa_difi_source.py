@@ -107,14 +107,41 @@ def test_reordered_repeated_and_lost_packets(order, rejected, has_times):
     assert counts_of(source) == (lost, lost * SIZE, rejected)
 
 
+@pytest.mark.parametrize("before", [1, 5])
 @pytest.mark.parametrize("lost", [15, 16, 32, 100])
-def test_the_time_counts_what_four_bits_cannot(lost):
-    order = [*range(5), *range(5 + lost, 10 + lost)]
+def test_the_time_counts_what_four_bits_cannot(lost, before):
+    order = [*range(before), *range(before + lost, 10 + lost)]
     source = cuda.difi_source(HERE, 0)
     sink = received(source, [context(), *map(nth, order)], 10 * SIZE)
     assert_array_equal(sink.values("c"), only(order))
-    assert tags_of(sink, "lost_samples") == {5 * SIZE: lost * SIZE}
-    assert tags_of(sink, "rx_time")[5 * SIZE] == (SECOND, pytest.approx((5 + lost) * SIZE / 1e6))
+    assert tags_of(sink, "lost_samples") == {before * SIZE: lost * SIZE}
+    assert tags_of(sink, "rx_time")[before * SIZE] == (
+        SECOND,
+        pytest.approx((before + lost) * SIZE / 1e6),
+    )
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_packets_of_any_sizes_are_put_in_their_places(seed):
+    random = np.random.default_rng(seed)
+    ends = np.r_[0, random.choice([1, 6, 40, 41], 100).cumsum()].tolist()
+    first = int(random.integers(2, 60))
+    lost = {*range(first, first + [1, 15, 16, 17][seed % 4]), 90}
+    order = [index for index in range(100) if index not in lost]
+    order = sorted(order + order[5::20], key=lambda index: index + random.uniform(0, 6))
+    packets = [data(at, CODES[2 * ends[at] : 2 * ends[at + 1]], ends[at]) for at in order]
+    expected = SAMPLES[: ends[-1]].copy()
+    for index in lost:
+        expected[ends[index] : ends[index + 1]] = 0
+    sink = received(cuda.difi_source(HERE, 0, True), [context(), *packets], len(expected))
+    assert_array_equal(sink.values("c"), expected)
+
+
+def test_times_that_keep_leaping_fill_no_more_than_a_second():
+    packets = [nth(index, index // 3 * 900_000 + index * SIZE) for index in range(90) if index % 3]
+    source = cuda.difi_source(HERE, 0)
+    received(source, [context(), *packets], 50 * SIZE)
+    assert 0 < source.lost_samples() < 10**6
 
 
 def test_short_oversized_and_foreign_packets_change_nothing():

@@ -5,9 +5,7 @@ import json
 import os
 import subprocess
 import sys
-import tempfile
 import wave
-from pathlib import Path
 
 import numpy as np
 import pmt
@@ -16,15 +14,6 @@ from gnuradio import blocks, cuda, gr
 from numpy.testing import assert_array_equal
 from recordings import CODES, SAMPLES, played, samples_of, tags_of, write_sigmf
 from streams import tag_at, wait_until
-
-
-@pytest.fixture(params=["disk", "memory"])
-def folder(request, tmp_path):
-    """A file in memory is written in another way."""
-    with tempfile.TemporaryDirectory(
-        dir=tmp_path if request.param == "disk" else "/dev/shm"
-    ) as made:
-        yield Path(made)
 
 
 def record(sink, *channels, tags=()):
@@ -47,16 +36,16 @@ def record(sink, *channels, tags=()):
         ("cf64_be", ">f8"),
     ],
 )
-def test_a_file_comes_back_as_it_was(folder, name, dtype):
+def test_a_file_comes_back_as_it_was(tmp_path, name, dtype):
     count = 2 * 1_200_001  # several slots
     codes = np.random.default_rng(0).integers(-40_000, 40_000, count).astype(dtype)
-    codes.tofile(folder / "a")
-    (folder / "b").write_bytes(bytes(10 * count))
-    graph, sink = gr.top_block(), cuda.recording_sink(folder / "b", name)
-    graph.connect(cuda.recording_source(folder / "a", name), sink)
+    codes.tofile(tmp_path / "a")
+    (tmp_path / "b").write_bytes(bytes(10 * count))
+    graph, sink = gr.top_block(), cuda.recording_sink(tmp_path / "b", name)
+    graph.connect(cuda.recording_source(tmp_path / "a", name), sink)
     graph.run()
     assert (sink.clipped(), sink.samples_written()) == (0, count // 2)
-    assert_array_equal(np.fromfile(folder / "b", dtype), codes)
+    assert_array_equal(np.fromfile(tmp_path / "b", dtype), codes)
 
 
 @pytest.mark.parametrize(
@@ -156,6 +145,32 @@ def test_a_wav_file_with_no_rate_is_not_begun(tmp_path):
     assert (tmp_path / "a.wav").read_text() == "older"
 
 
+def test_a_file_is_kept_if_no_sample_comes_or_it_is_the_source(tmp_path):
+    os.truncate(path := write_sigmf(tmp_path, CODES).with_suffix(".sigmf-data"), 2**32)
+    record(cuda.recording_sink(path), [])
+    graph = gr.top_block()
+    graph.connect(cuda.recording_source(path), cuda.recording_sink(path))
+    graph.run()
+    with pytest.raises(RuntimeError, match="is being read"):
+        cuda.check_errors()
+    assert cuda.recording_source(path).length() == 2**30
+
+
+def test_a_pipe_gets_a_wav_and_one_that_is_not_read_lets_it_stop(tmp_path):
+    os.mkfifo(path := tmp_path / "pipe")
+    with open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        sink, graph = record(cuda.recording_sink(path, "wav", 48e3), SAMPLES), gr.top_block()
+        (tmp_path / "a.wav").write_bytes(reader.read())
+        assert_array_equal(samples_of(tmp_path / "a.wav"), SAMPLES)
+        graph.connect(cuda.null_source(8), sink)
+        graph.start()
+        wait_until(lambda: sink.nitems_read(0) > 100_000)
+        graph.stop()
+        graph.wait()
+    with pytest.raises(RuntimeError, match="did not take its last samples"):
+        cuda.check_errors()
+
+
 def test_a_full_device_ends_the_graph():
     graph = gr.top_block()
     graph.connect(cuda.null_source(8), cuda.recording_sink("/dev/full", "cs16"))
@@ -181,19 +196,19 @@ cuda.check_errors()
 
 
 @pytest.mark.parametrize("name", ["a.wav", "a.sigmf-data"])
-def test_what_was_written_before_the_disk_filled_opens(folder, run, capfd, name):
+def test_what_was_written_before_the_disk_filled_opens(tmp_path, run, capfd, name):
     limit = 20_000_001  # above the size of a ring, which is a file too
     output = run(
         sys.executable,
         "-c",
         ENDLESS,
-        folder / name,
+        tmp_path / name,
         str(limit),
         status=1,
         GR_CONF_CUDA_BUFFER_MIN_BUFFER_BYTES=0,
     )
     assert f"{name} failed: File too large" in output
-    samples = samples_of(folder / name)
+    samples = samples_of(tmp_path / name)
     assert limit / 4 - 100 < len(samples) < limit / 4
     assert_array_equal(samples, np.arange(len(samples)) % 999 / 1024)
     assert "warn" not in capfd.readouterr().out

@@ -155,6 +155,8 @@ WAVS = {  # and what is logged of a file and of a pipe
         "",
     ),
     "stale": (wav(fmt(), chunk(b"data", DATA, 402), size=438), "more samples", "more samples"),
+    "tagged": (wav(fmt(), chunk(b"data", DATA)) + b"TAG".ljust(128), "", ""),
+    "torn tail": (wav(fmt(), chunk(b"data", DATA), chunk(b"LIST", b"12", 99)), *["beyond"] * 2),
     "zero": (wav(fmt(), chunk(b"data", DATA, 0), size=0), "more samples", ""),
     "streamed": (
         wav(fmt(), chunk(b"data", DATA, 2**32 - 1), size=2**32 - 1),
@@ -284,6 +286,18 @@ def test_an_archive_is_read_in_place(saved, form):
 def test_a_refusal_names_the_cause(saved, name, contents, cause):
     with pytest.raises((ValueError, RuntimeError), match=cause):
         cuda.recording_source(saved(name, contents))
+
+
+def test_a_path_that_is_not_utf_8_is_named(saved):
+    with pytest.raises(RuntimeError, match=r"\\xe9.wav is no WAV"):
+        cuda.recording_source(saved(os.fsdecode(b"\xe9.wav"), DATA))
+
+
+def test_indices_that_begin_before_the_offset_count_from_the_files_start(tmp_path):
+    path = write_sigmf(
+        tmp_path, DATA, "ci16_le", [{"sample_start": 0}], [{"sample_start": 500}], offset=100
+    )
+    assert list(tags_of(played(cuda.recording_source(path))[0], "annotation")) == [500]
 
 
 def test_metadata_past_the_limit_is_not_read(saved):

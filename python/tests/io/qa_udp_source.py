@@ -9,7 +9,7 @@ from datagrams import HERE, counts_of, received, send, waiting_bytes
 from gnuradio import blocks, cuda, gr, network
 from numpy.testing import assert_array_equal
 from recordings import CODES, SAMPLES, tags_of
-from streams import wait_until
+from streams import Collector, wait_until
 
 DATA = CODES.tobytes()
 HEADERS = {
@@ -117,6 +117,20 @@ def test_it_frees_its_port_as_it_stops_and_binds_again():
         sink = received(source, [], 5000, lambda: send(port, numbered(range(50))))
         assert_array_equal(sink.values("c"), SAMPLES)
         assert (source.port(), waiting_bytes(port)) == (port, None)
+
+
+def test_an_unlock_is_tagged_as_a_break():
+    source, sink, graph = cuda.udp_source(HERE, 0, "cs16", 1), Collector(8), gr.top_block()
+    graph.connect(source, sink)
+    graph.start()
+    for first in 0, 10:
+        send(source.port(), numbered(range(first, first + 10)))
+        wait_until(lambda due=100 * (first + 10): sink.count == due)
+        graph.lock()
+        graph.unlock()
+    graph.stop()
+    graph.wait()
+    assert list(tags_of(sink, "lost_samples").values()) == [0]
 
 
 def test_a_paused_flowgraph_loses_nothing():

@@ -146,7 +146,7 @@ def test_memory_does_not_grow_with_the_recording(tmp_path):
         ([], 2, "name a recording"),
         (["a.bin"], 2, "the format of a.bin is unknown"),
         (["-"], 2, "the format of - is unknown"),
-        (["a.cf32", "--format", "mp3"], 2, "no format 'mp3'"),
+        (["a.cf32", "--format", "mp3"], 2, "format 'mp3' is unknown"),
         (["a.cf32", "--center", "2m"], 2, "--center takes hertz"),
         (["a.cf32", "--rate", "0"], 2, "--rate must be above 0"),
         (["a.cf32", "--fft-size", "3"], 2, "--fft-size must be"),
