@@ -31,7 +31,8 @@ bool has_default_call_limit(gr::block& writer, const std::vector<block_sptr>& re
 bool stores_allocation_as_maximum();
 
 //! The size that GNU Radio takes without a warning, when it has asked for \p items. On a
-//! later run it rounds the stored maximum down to the output multiple, yet expects it back.
+//! later run it rounds the stored maximum down to the output multiple, yet expects it
+//! back.
 position expected_items(gr::block& writer, position items);
 
 } // namespace gr::cuda::stock

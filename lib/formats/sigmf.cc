@@ -39,7 +39,7 @@ pmt::pmt_t pmt_of(const json& value, int depth = 0)
         return dict;
     }
     if (value.is_array()) {
-        const pmt::pmt_t vector = pmt::make_vector(value.size(), pmt::PMT_NIL);
+        pmt::pmt_t vector = pmt::make_vector(value.size(), pmt::PMT_NIL);
         for (size_t index = 0; index < value.size(); ++index) {
             pmt::vector_set(vector, index, pmt_of(value[index], depth + 1));
         }

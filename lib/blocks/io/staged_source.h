@@ -6,7 +6,6 @@
 #include "blocks/io/staging_ring.h"
 #include "buffer/ports.h"
 #include "dsp/io/sample_format.h"
-#include "runtime/stream.h"
 
 namespace gr::cuda {
 
@@ -44,11 +43,9 @@ protected:
               no_ports(),
               ports(1, static_cast<int>(channels), sizeof(gr_complex))),
           d_ring(slots),
-          d_channels(channels)
+          d_channels(channels),
+          d_on_device(slot_bytes)
     {
-        while (d_on_device.size() < device_slots) {
-            d_on_device.push_back({ device_array<uint8_t>(slot_bytes), event(false) });
-        }
         d_ring.reserve(slot_bytes, this->d_stream);
         this->set_blkd_input_timer_value(0); // play() does the waiting
     }
@@ -106,13 +103,6 @@ protected:
     io_threads d_threads;
 
 private:
-    //! With several of these, the link need not idle while a kernel converts.
-    struct device_slot {
-        device_array<uint8_t> bytes;
-        event converted;
-    };
-    static constexpr size_t device_slots = 4;
-
     bool load(cudaStream_t stream, bool waits)
     {
         ring::slot* slot =
@@ -126,16 +116,12 @@ private:
         d_playing = std::exchange(slot->notes, {});
         d_run = 0;
         if (d_playing.bytes > 0) {
-            d_on_device[d_playing_slot].converted.record(stream);
-            d_playing_slot = (d_playing_slot + 1) % device_slots;
-            const device_slot& next = d_on_device[d_playing_slot];
-            next.converted.hold(d_upload.get());
-            active_backend().copy(next.bytes.data(),
+            active_backend().copy(d_on_device.data(),
                                   slot->bytes.data(),
                                   d_playing.bytes,
                                   cudaMemcpyHostToDevice,
-                                  d_upload.get());
-            slot->copied.order(d_upload.get(), stream);
+                                  stream);
+            slot->copied.record(stream);
         }
         d_ring.pass_on(*slot);
         return true;
@@ -153,8 +139,7 @@ private:
                     static_cast<unsigned>(d_frames_played), count, port, d_channels
                 };
                 dsp::unpack_samples(*run.format,
-                                    d_on_device[d_playing_slot].bytes.data() +
-                                        run.first_byte,
+                                    d_on_device.data() + run.first_byte,
                                     frames,
                                     out,
                                     call.stream);
@@ -184,9 +169,7 @@ private:
     }
 
     const unsigned d_channels;
-    cuda::stream d_upload;
-    std::vector<device_slot> d_on_device;
-    size_t d_playing_slot = 0; //!< of those, which has the bytes of d_playing
+    device_array<uint8_t> d_on_device; //!< the bytes of d_playing
     staged_samples d_playing;
     size_t d_run = 0;
     uint64_t d_frames_played = 0;         //!< of that run

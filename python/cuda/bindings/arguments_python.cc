@@ -33,10 +33,9 @@ void bind_argument_error(pybind11::module_& m)
         pybind11::exception<bad_argument>(m, "ArgumentError", bases).release();
     argument_error.attr("__doc__") = "A bad argument. It is a ValueError, and each type "
                                      "that stock blocks raise for one.";
-    // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature
     pybind11::register_exception_translator([](std::exception_ptr thrown) {
         try {
-            std::rethrow_exception(thrown);
+            std::rethrow_exception(std::move(thrown));
         } catch (const bad_argument& cause) {
             raise_as(argument_error, cause);
         } catch (const error& cause) {
