@@ -19,6 +19,7 @@ FACTS = [
     Parameter("rate", "Sample Rate", "raw", "None", check="rate is None or rate >= 0"),
     Parameter("center", "Center Frequency", "raw", "None"),
 ]
+FILE_ARGUMENTS = "${path}, ${format}, ${rate or None}, ${center or None}, "  # blank is None
 NUM_CHANNELS = width("nchan", "Channels").checking("0 < nchan <= 256")
 EACH_CHANNEL = [port("complex", multiplicity="${ nchan }")]
 
@@ -60,7 +61,7 @@ BLOCKS = [
                 yes_or_no("repeat", "Repeat"),
                 NUM_CHANNELS,
             ],
-            "${path}, ${format}, ${rate}, ${center}, ${start}, ${length}, ${repeat}",
+            FILE_ARGUMENTS + "${start}, ${length}, ${repeat}",
             outputs=EACH_CHANNEL,
         ),
         cases=None,
@@ -77,7 +78,7 @@ BLOCKS = [
             "Recording Sink",
             FILES,
             [path("file_save"), FORMAT, *FACTS, NUM_CHANNELS],
-            "${path}, ${format}, ${rate}, ${center}, ${nchan}",
+            FILE_ARGUMENTS + "${nchan}",
             inputs=EACH_CHANNEL,
         ),
         cases=None,
