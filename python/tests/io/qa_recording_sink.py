@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """cuda.recording_sink: what it writes, and what is left when it is cut off."""
 
+import fcntl
 import json
 import os
 import subprocess
@@ -164,7 +165,8 @@ def test_a_pipe_gets_a_wav_and_one_that_is_not_read_lets_it_stop(tmp_path):
         assert_array_equal(samples_of(tmp_path / "a.wav"), SAMPLES)
         graph.connect(cuda.null_source(8), sink)
         graph.start()
-        wait_until(lambda: sink.nitems_read(0) > 100_000)
+        frames_in_full_pipe = fcntl.fcntl(reader, fcntl.F_GETPIPE_SZ) // 4
+        wait_until(lambda: sink.nitems_read(0) > frames_in_full_pipe)
         graph.stop()
         graph.wait()
     with pytest.raises(RuntimeError, match="did not take its last samples"):
