@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
+add_compile_options($<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>) # builds twice as fast
 add_library(test-support STATIC graph.cc graph_designer.cc kernels.cu mixer.cc process.cc ramp.cc)
 target_link_libraries(test-support
     PUBLIC gnuradio-cuda gnuradio::gnuradio-blocks GTest::gtest GTest::gtest_main Threads::Threads)

@@ -35,6 +35,6 @@ foreach(suite IN LISTS suites)
 endforeach()
 # Beside another test, that would be the report's bottleneck. The longest ones start first.
 set_tests_properties(qa_report.py PROPERTIES RUN_SERIAL ON)
-set_tests_properties(qa_blocks.py qa_companion.py PROPERTIES COST 100)
+set_tests_properties(qa_apps.py qa_blocks.py qa_companion.py PROPERTIES COST 100)
 # These mostly sleep, so they fit beside two others.
 set_tests_properties(qa_dead_device.py qa_real_graphs.py PROPERTIES PROCESSORS 1 COST 50)

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Every Companion block, of every type, through grcc and into a running flowgraph."""
 
+import functools
+import importlib
 import itertools
 import json
 import re
@@ -142,7 +144,10 @@ def test_every_block_has_a_companion_block_that_runs(companion, run, tmp_path):
     assert bound - made == set()
 
 
-def test_the_editor_refuses_what_the_block_would(companion):
+def test_the_editor_refuses_what_the_block_would(companion, monkeypatch):
+    # Companion would compile the same few templates for each of a thousand flowgraphs.
+    writer = importlib.import_module("gnuradio.grc.core.generator.top_block")
+    monkeypatch.setattr(writer, "Template", functools.cache(writer.Template))
     missed = []
     for key in keys_of(companion):
         parameters = companion.blocks[key](new_design(companion, key)).params
