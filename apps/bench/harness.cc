@@ -111,14 +111,16 @@ void while_running(const blocks_in_line& blocks,
     check_errors();
 }
 
-double processor_seconds()
+double seconds_used(clockid_t user)
 {
     timespec used{};
-    if (clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used) != 0) {
+    if (clock_gettime(user, &used) != 0) {
         throw_errno("clock_gettime");
     }
     return static_cast<double>(used.tv_sec) + 1e-9 * static_cast<double>(used.tv_nsec);
 }
+
+double processor_seconds() { return seconds_used(CLOCK_PROCESS_CPUTIME_ID); }
 
 double growth_of(const std::function<double()>& reading, double seconds)
 {

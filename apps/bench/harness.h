@@ -31,6 +31,9 @@ void while_running(const blocks_in_line& blocks,
                    double warm_up,
                    const std::function<void()>& measure);
 
+//! Of the processor, by the process or the thread whose clock is \p user.
+double seconds_used(clockid_t user);
+
 //! That the process has used.
 double processor_seconds();
 

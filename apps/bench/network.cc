@@ -192,10 +192,7 @@ double cores_at_a_radios_rate(double seconds)
         }
     };
     const auto others_seconds = [] {
-        timespec own{};
-        check_system(clock_gettime(CLOCK_THREAD_CPUTIME_ID, &own), "clock_gettime");
-        return processor_seconds() - static_cast<double>(own.tv_sec) -
-               1e-9 * static_cast<double>(own.tv_nsec);
+        return processor_seconds() - seconds_used(CLOCK_THREAD_CPUTIME_ID);
     };
     double cores = 0;
     while_running({ source, null_sink::make(sizeof(gr_complex)) }, 0, [&] {

@@ -3,8 +3,6 @@
 
 #include <gnuradio/block.h>
 
-#include <algorithm>
-
 namespace gr::cuda {
 
 /*!
@@ -23,11 +21,6 @@ inline void get_input_tags(std::vector<tag_t>& tags,
     void (gr::block::*const get)(std::vector<tag_t>&, unsigned, uint64_t, uint64_t) =
         &access::get_tags_in_range;
     (reader.*get)(tags, input, begin, end);
-}
-
-inline void sort_by_offset(std::vector<tag_t>& tags)
-{
-    std::stable_sort(tags.begin(), tags.end(), tag_t::offset_compare);
 }
 
 } // namespace gr::cuda

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "buffer/input_waiter.h"
 
+#include "runtime/cores.h"
+
 #include <algorithm>
-#include <sched.h>
 #include <thread>
 
 namespace gr::cuda {
@@ -16,12 +17,7 @@ std::atomic<int> spinners{ 0 };
 
 std::atomic<int>& most_spinners()
 {
-    static std::atomic<int> most = [] {
-        cpu_set_t allowed;
-        return sched_getaffinity(0, sizeof(allowed), &allowed) == 0
-                   ? CPU_COUNT(&allowed) / 4
-                   : 0;
-    }();
+    static std::atomic<int> most = allowed_cores().value_or(0) / 4;
     return most;
 }
 

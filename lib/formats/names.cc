@@ -15,6 +15,9 @@ namespace {
 
 using dsp::number_kind;
 
+constexpr const char* usual_formats =
+    "cf32, cs16, cs8, cu8 or a SigMF datatype such as ci16_be";
+
 std::map<std::string, dsp::sample_format> known_formats()
 {
     std::map<std::string, dsp::sample_format> known;
@@ -94,6 +97,12 @@ dsp::sample_format required_format(const std::string& name)
     require(format.has_value(),
             "format '" + name + "' is unknown: give " + usual_formats);
     return *format;
+}
+
+std::string unknown_format_of(const std::filesystem::path& path)
+{
+    return "the format of " + path.string() +
+           " is unknown: give a format, such as wav, " + usual_formats;
 }
 
 std::string sigmf_datatype(const dsp::sample_format& format)

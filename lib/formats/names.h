@@ -10,14 +10,14 @@
 // What the names of formats and of files say. Letter case never counts.
 namespace gr::cuda::formats {
 
-constexpr const char* usual_formats =
-    "cf32, cs16, cs8, cu8 or a SigMF datatype such as ci16_be";
-
 //! Takes SigMF's datatypes, and the names and extensions that other programs use.
 std::optional<dsp::sample_format> format_named(const std::string& name);
 
 //! Likewise, for an argument called `format`. It throws if the name is unknown.
 dsp::sample_format required_format(const std::string& name);
+
+//! The refusal of a file whose name gives no format.
+std::string unknown_format_of(const std::filesystem::path& path);
 
 //! Such as "ci16_le".
 std::string sigmf_datatype(const dsp::sample_format& format);

@@ -47,10 +47,7 @@ description recorder::description_for(const std::filesystem::path& path,
     const auto named = facts_in_name(path).format;
     const bool is_given = !format.empty() && (d_container != container::wav ||
                                               !boost::iequals(format, "wav"));
-    require(is_given || named || d_container != container::raw,
-            fmt::format("the format of {} is unknown: give a format, such as wav, {}",
-                        path.string(),
-                        usual_formats));
+    require(is_given || named || d_container != container::raw, unknown_format_of(path));
     description made;
     made.format = is_given ? required_format(format)
                   : d_container == container::raw

@@ -5,6 +5,7 @@
 #include "formats/sigmf_archive.h"
 #include "runtime/arguments.h"
 #include "runtime/log.h"
+#include "runtime/tag_order.h"
 
 #include <boost/algorithm/string/predicate.hpp>
 
@@ -56,9 +57,7 @@ recording::recording(const fs::path& given_path,
             d_file = std::make_unique<input_file>(path);
         }
         require(named.format || (d_file && is_wav(d_file->look(0, 12))),
-                fmt::format("the format of {} is unknown: give a format, such as wav, {}",
-                            path.string(),
-                            usual_formats));
+                unknown_format_of(path));
         open_raw(named.format, !format.empty());
     }
     apply({ named.rate, named.center, {} }, given);
@@ -267,9 +266,7 @@ recording::tags_on(uint64_t first, uint64_t count, bool after_jump) const
          ++each) {
         tags.push_back(tag_at(each->frame - first, tag_keys::annotation, each->fields));
     }
-    std::stable_sort(tags.begin(), tags.end(), [](const tag_t& a, const tag_t& b) {
-        return a.offset < b.offset;
-    });
+    sort_by_offset(tags);
     return tags;
 }
 

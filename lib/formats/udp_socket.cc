@@ -34,9 +34,7 @@ void set_option(int socket, int level, int name, int value)
     }
 }
 
-} // namespace
-
-udp_socket::udp_socket(const std::string& address, int port)
+unique_fd bound_socket(const std::string& address, int port)
 {
     within("port", port, 0, UINT16_MAX);
     require(
@@ -59,29 +57,38 @@ udp_socket::udp_socket(const std::string& address, int port)
             "address is a multicast group, which is not supported");
 
     const std::string doing = "Listening on " + address + " port " + std::to_string(port);
-    d_descriptor =
-        d_socket.emplace(socket(place->ai_family, SOCK_DGRAM | SOCK_CLOEXEC, 0)).get();
-    if (d_descriptor < 0) {
+    unique_fd made(socket(place->ai_family, SOCK_DGRAM | SOCK_CLOEXEC, 0));
+    if (made.get() < 0) {
         throw_errno(doing);
     }
     if (is_ipv6) {
-        set_option(d_descriptor, IPPROTO_IPV6, IPV6_V6ONLY, 1);
+        set_option(made.get(), IPPROTO_IPV6, IPV6_V6ONLY, 1);
     }
-    set_option(
-        d_descriptor, SOL_SOCKET, SO_RCVBUF, 256 << 20); // cut to net.core.rmem_max
-    set_option(d_descriptor, SOL_SOCKET, SO_RXQ_OVFL, 1);
-    sockaddr_in6 bound{};
-    socklen_t size = sizeof(bound);
-    if (bind(d_descriptor, place->ai_addr, place->ai_addrlen) != 0 ||
-        getsockname(d_descriptor, reinterpret_cast<sockaddr*>(&bound), &size) != 0) {
+    set_option(made.get(), SOL_SOCKET, SO_RCVBUF, 256 << 20); // cut to net.core.rmem_max
+    set_option(made.get(), SOL_SOCKET, SO_RXQ_OVFL, 1);
+    if (bind(made.get(), place->ai_addr, place->ai_addrlen) != 0) {
         throw_errno(doing);
     }
-    d_port = ntohs(is_ipv6 ? bound.sin6_port : as_ipv4(&bound).sin_port);
+    return made;
+}
+
+} // namespace
+
+udp_socket::udp_socket(const std::string& address, int port)
+    : d_socket(bound_socket(address, port))
+{
+    sockaddr_in6 bound{};
+    socklen_t size = sizeof(bound);
+    if (getsockname(descriptor(), reinterpret_cast<sockaddr*>(&bound), &size) != 0) {
+        throw_errno("getsockname");
+    }
+    d_port =
+        ntohs(bound.sin6_family == AF_INET6 ? bound.sin6_port : as_ipv4(&bound).sin_port);
 
     int buffer_bytes = 0;
     size = sizeof(buffer_bytes);
-    if (getsockopt(d_descriptor, SOL_SOCKET, SO_RCVBUF, &buffer_bytes, &size) != 0) {
-        throw_errno(doing);
+    if (getsockopt(descriptor(), SOL_SOCKET, SO_RCVBUF, &buffer_bytes, &size) != 0) {
+        throw_errno("getsockopt");
     }
     constexpr int charged_bytes_a_microsecond = 10'000; // 40 Gb/s, at twice its size
     d_safe_pause = std::chrono::microseconds(buffer_bytes / charged_bytes_a_microsecond);

@@ -8,7 +8,6 @@
 
 #include <array>
 #include <chrono>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,15 +27,14 @@ public:
     //! \param port 0 for any that is free
     udp_socket(const std::string& address, int port);
 
-    int descriptor() const { return d_descriptor; }
+    int descriptor() const { return d_socket.get(); }
     int port() const { return d_port; }
 
     //! How long it can be left alone while the quickest link sends to it.
     std::chrono::microseconds safe_pause() const { return d_safe_pause; }
 
 private:
-    std::optional<unique_fd> d_socket;
-    int d_descriptor = -1;
+    unique_fd d_socket;
     int d_port = 0;
     std::chrono::microseconds d_safe_pause{};
 };

@@ -3,6 +3,7 @@
 
 #include "buffer/messages.h"
 #include "plot/spectrum_scene.h"
+#include "runtime/tag_order.h"
 #include "sinks/scene_sink.h"
 
 namespace gr::cuda {
@@ -88,10 +89,7 @@ private:
         uint64_t frames = (count - tracker.bins()) / hop + 1;
         std::optional<double> tuned_to;
         get_tags_in_window(d_tags, 0, 0, frames * hop, d_frequency_key);
-        std::stable_sort(
-            d_tags.begin(), d_tags.end(), [](const tag_t& a, const tag_t& b) {
-                return a.offset < b.offset;
-            });
+        sort_by_offset(d_tags);
         bool at_first_item = true;
         for (const tag_t& tag : d_tags) {
             const uint64_t item = tag.offset - nitems_read(0);

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "runtime/backend_api.h"
-
-#include <sched.h>
+#include "runtime/cores.h"
 
 #include <algorithm>
 #include <atomic>
@@ -21,11 +20,7 @@ constexpr size_t io_slot_bytes = 2 << 20;
 //! For a file: each thread moves 3 to 5 GB/s, and some cores are left for the flowgraph.
 inline unsigned threads_for_a_file()
 {
-    cpu_set_t allowed;
-    const int cores = sched_getaffinity(0, sizeof(allowed), &allowed) == 0
-                          ? CPU_COUNT(&allowed)
-                          : CPU_SETSIZE;
-    return std::clamp(cores * 3 / 4, 2, 12);
+    return std::clamp(allowed_cores().value_or(CPU_SETSIZE) * 3 / 4, 2, 12);
 }
 
 //! Threads that read or write for a block. It keeps the first exception of any.

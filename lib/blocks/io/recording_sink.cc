@@ -6,11 +6,11 @@
 #include "blocks/io/given_facts.h"
 #include "blocks/io/io_threads.h"
 #include "blocks/io/staging_ring.h"
-#include "buffer/input_tags.h"
 #include "buffer/ports.h"
 #include "formats/recorder.h"
 #include "runtime/device_table.h"
 #include "runtime/log.h"
+#include "runtime/tag_order.h"
 
 #include <gnuradio/block_detail.h>
 

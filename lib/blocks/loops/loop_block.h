@@ -5,9 +5,9 @@
 #include "blocks/common/fetched_value.h"
 #include "blocks/common/fixed_rate_block.h"
 #include "blocks/common/recurrent_block.h"
-#include "buffer/input_tags.h"
 #include "buffer/ring_plan.h"
 #include "dsp/loops/loop_engine.h"
+#include "runtime/tag_order.h"
 
 #include <mutex>
 
