@@ -32,6 +32,9 @@ add_gtest(qa_core
     ../buffer/qa_topology.cc
     LIBRARIES gnuradio::gnuradio-filter)
 add_gtest(qa_allocations ../buffer/qa_allocations.cc)
+if(ENABLE_ALL_BLOCKS)
+    target_sources(qa_core PRIVATE ../dsp/loops/qa_pace.cc)
+endif()
 if(ENABLE_DISPLAY)
     add_gtest(qa_display ../plot/qa_scene_display.cc ../sinks/qa_pi_sink.cc ../vulkan/qa_ring_feed.cc
               LIBRARIES gnuradio-cuda-display Vulkan::Vulkan)

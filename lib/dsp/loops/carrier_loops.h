@@ -179,6 +179,9 @@ struct phase_locked_loop : carrier_loop {
         }
     }
 
+    //! Its detector is linear all round, so it forgets a small nudge even on noise.
+    __host__ __device__ static void nudge(state& now) { now.phase += 2.5F; }
+
     __host__ __device__ bool is_locked(const state& now) const
     {
         return fabsf(now.lock) > lock_threshold;

@@ -6,6 +6,13 @@
 #include <cmath>
 
 namespace gr::cuda::dsp {
+namespace {
+
+// Noise cannot be told from a faint signal but by trying a longer warm-up. That takes one
+// thread's time, so a loop that is slower to forget than this counts as out of lock.
+constexpr double most_learned_warm_up = 1 << 18;
+
+} // namespace
 
 std::vector<unsigned> chunk_plan::rounds() const
 {
@@ -25,13 +32,13 @@ int chunk_planner::longest_call(double memory)
 
 chunk_plan chunk_planner::plan(const loop_call& call, const needs& loop)
 {
-    // In a short call noise cannot be told from a faint signal, so it lengthens the
-    // warm-up too. Beyond this, a full ring of noise would run no faster than the stock
-    // block.
-    constexpr double most_learned_warm_up = 1 << 18;
-    d_scale = std::min(d_scale, std::max(most_learned_warm_up / loop.memory, 1.0));
     const double items = std::max(call.end, 1);
-    const double warm_up = std::max(loop.memory * d_scale, 32.0);
+    d_most_scale = std::clamp(most_learned_warm_up / loop.memory, 1.0, 256.0);
+    d_scale = std::min(d_scale, d_most_scale);
+    d_is_long_call = items >= most_learned_warm_up;
+    // Short calls have time for the longest warm-up, or they would have grown.
+    const double scale = d_is_long_call ? d_scale : std::max(d_scale, d_abandoned_scale);
+    const double warm_up = std::max(loop.memory * scale, 32.0);
     const double wanted =
         std::max({ warm_up / 4, items * call.channels / loop.most_chunks, 48.0 });
     if (items <= warm_up + 3 * wanted) {
@@ -43,10 +50,13 @@ chunk_plan chunk_planner::plan(const loop_call& call, const needs& loop)
 
     // On noise a call takes about three of the longest runs. So these grow with the call,
     // but leave it several times as fast as one thread.
-    const double longest = std::max({ 4 * warm_up,
-                                      std::min(32 * warm_up, items / 8),
-                                      items / 256,
-                                      static_cast<double>(loop.least_items) });
+    // Those after an abandoned warm-up are longer, in case a faint signal comes.
+    const double longest =
+        std::max({ 4 * warm_up,
+                   std::min(32 * warm_up, items / 8),
+                   std::min(4 * loop.memory * d_abandoned_scale, items / 32),
+                   items / 256,
+                   static_cast<double>(loop.least_items) });
     const double chunks = std::ceil(items / length);
     return { length,
              static_cast<int>(warm_up),
@@ -56,11 +66,21 @@ chunk_plan chunk_planner::plan(const loop_call& call, const needs& loop)
 
 void chunk_planner::learn(const loop_outcome& outcome)
 {
-    // Out of lock, no warm-up would do.
-    if (outcome.unchecked == 0 && 4 * outcome.repaired > outcome.joins) {
-        d_scale = std::min(1.5 * d_scale, 256.0);
+    const bool many_failed = 4 * outcome.repaired > outcome.joins;
+    const bool is_out_of_lock = outcome.unchecked > 0 || d_scale > 0.7 * d_most_scale;
+    if (many_failed && is_out_of_lock && d_is_long_call) {
+        // No warm-up would do, and a long one would leave the loop hardly faster than one
+        // thread.
+        d_abandoned_scale = std::max(d_abandoned_scale, d_scale);
+        d_scale = std::min(d_scale, 1.0);
+    } else if (many_failed && outcome.unchecked == 0 &&
+               (d_is_long_call || d_abandoned_scale == 0)) {
+        // Faster than calls grow: a cut call whose joins fail takes longer than a whole
+        // one.
+        d_scale *= 4;
     } else if (outcome.unchecked == 0 && 200 * outcome.repaired < outcome.joins) {
         d_scale = std::max(0.9 * d_scale, 0.25);
+        d_abandoned_scale = 0;
     }
 }
 

@@ -36,7 +36,11 @@ public:
     void learn(const loop_outcome& outcome);
 
 private:
-    double d_scale = 1; //!< of the loop's own estimate of its memory
+    // A scale is a warm-up, as a multiple of the loop's own estimate of its memory.
+    double d_scale = 1;
+    double d_most_scale = 1;
+    double d_abandoned_scale = 0; //!< the largest that was of no use, since the last lock
+    bool d_is_long_call = false;
 };
 
 } // namespace gr::cuda::dsp

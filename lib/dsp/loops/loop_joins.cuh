@@ -130,16 +130,35 @@ private:
         }
     }
 
-    //! A loop in lock forgets a nudge.
+    //! A loop in lock forgets every nudge. On noise, a PLL forgets about half of them.
     __host__ __device__ bool
     is_locked_before(unsigned chunk, unsigned lane, state& now) const
     {
-        const unsigned first = chunk - lesser((plan.longest + 1) / 2, chunk);
-        now = starts[at(first, lane)];
+        constexpr unsigned most_nudges = 12;
+        const unsigned chunks_before = lesser((plan.longest + 1) / 2, chunk);
+        const unsigned nudges = lesser(divide_up(chunks_before, 2U), most_nudges);
+        bool forgets = true;
+        GR_CUDA_NO_UNROLL
+        for (unsigned nudge = 0; forgets && nudge < nudges; ++nudge) {
+            forgets = forgets_nudge(chunk - chunks_before + nudge, chunk, lane, now);
+        }
+        return forgets;
+    }
+
+    //! Whether one at the start of \p chunk is forgotten before chunk \p beyond.
+    __host__ __device__ bool
+    forgets_nudge(unsigned chunk, unsigned beyond, unsigned lane, state& now) const
+    {
+        now = starts[at(chunk, lane)];
         walk::nudge(loop, now);
-        this->advance(
-            this->span_between(this->begin_of(first), this->begin_of(chunk), lane), now);
-        return walk::agree(loop, ends[at(chunk - 1, lane)], now);
+        GR_CUDA_NO_UNROLL
+        for (; chunk < beyond; ++chunk) {
+            this->advance(this->span_of(chunk, lane), now);
+            if (walk::agree(loop, ends[at(chunk, lane)], now)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /*!
