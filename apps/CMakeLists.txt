@@ -11,7 +11,7 @@ endfunction()
 add_app(gr_cuda_bench gnuradio-cuda
     bench/cub_peers.cu bench/dsp.cc bench/fm_band.cc bench/harness.cc bench/main.cc
     bench/own_blocks.cc bench/responsiveness.cc bench/shapes.cc bench/throughput.cc
-    bench/files.cc bench/library.cc bench/network.cc python.cc)
+    bench/files.cc bench/fusion.cc bench/library.cc bench/network.cc python.cc)
 target_include_directories(gr_cuda_bench PRIVATE ${GENERATED_DIR}/bench)
 target_link_libraries(gr_cuda_bench PRIVATE
     gnuradio::gnuradio-analog gnuradio::gnuradio-blocks gnuradio::gnuradio-fft

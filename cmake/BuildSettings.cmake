@@ -43,6 +43,23 @@ function(embed_text target file)
     target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/texts)
 endfunction()
 
+# Writes device_headers.inc, with the names and texts of these files, and a digest of them.
+function(embed_device_headers target)
+    set(entries "")
+    foreach(file IN LISTS ARGN)
+        file(READ ${file} text)
+        string(MAKE_C_IDENTIFIER ${file} guard) # NVRTC has no files for `#pragma once` to compare
+        string(REPLACE "#pragma once" "" text "${text}")
+        string(APPEND entries
+               "{ \"${file}\", R\"text(#ifndef ${guard}\n#define ${guard}\n${text}#endif\n)text\" },\n")
+    endforeach()
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+    string(SHA256 digest "${entries}")
+    file(CONFIGURE OUTPUT texts/device_headers.inc @ONLY CONTENT
+         "constexpr header_text device_headers[]{\n@entries@};\nconstexpr auto device_headers_digest = \"@digest@\";\n")
+    target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/texts)
+endfunction()
+
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 16 CACHE STRING "The most files to compile as one. 0 is no limit")
 
 # For a target whose files spend most of their time on the same headers' templates.

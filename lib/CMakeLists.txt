@@ -3,7 +3,7 @@ file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES ON RELATIVE ${CMAKE_CURRENT
 list(APPEND folders formats)
 set(families "")
 if(NOT ENABLE_ALL_BLOCKS)
-    list(FILTER folders INCLUDE REGEX "/(common|pointwise|sources|streams)$")
+    list(FILTER folders INCLUDE REGEX "/(common|fusion|pointwise|sources|streams)$")
     set(families dsp/displays/circle_count.cu dsp/filters/parallel_iir.cu
                  dsp/filters/state_space.cc dsp/statistics/reductions.cu)
 endif()
@@ -26,6 +26,9 @@ add_library(gnuradio-cuda SHARED
     runtime/failures.cc
     runtime/fork.cc
     runtime/gpu_probe.cc
+    runtime/kernel_cache.cc
+    runtime/kernel_order.cc
+    runtime/nvrtc.cc
     runtime/quota.cc
     runtime/settings.cc
     runtime/stray_settings.cc
@@ -47,6 +50,8 @@ add_library(gnuradio-cuda SHARED
     buffer/edge_run.cc
     buffer/edge_tuner.cc
     buffer/event_log.cc
+    buffer/fused_block.cc
+    buffer/fusion_plan.cc
     buffer/gpu_timer.cc
     buffer/graph_run.cc
     buffer/graph_shape.cc
@@ -76,20 +81,53 @@ target_link_libraries(gnuradio-cuda
     PUBLIC gnuradio::gnuradio-runtime CUDA::cudart
     PRIVATE gnuradio::gnuradio-digital gnuradio::gnuradio-fec gnuradio::gnuradio-fft
             gnuradio::gnuradio-filter Volk::volk CUDA::cufft
-            ${CUDA_nvrtc_LIBRARY} # CUDA::nvrtc would link the driver, which may be absent
             Threads::Threads ${CMAKE_DL_LIBS})
 if(ENABLE_ALL_BLOCKS)
     find_package(LibArchive 3 REQUIRED)
     find_package(nlohmann_json 3 REQUIRED)
     target_link_libraries(gnuradio-cuda PRIVATE LibArchive::LibArchive nlohmann_json::nlohmann_json)
 endif()
-# NVRTC opens its builtins by name. It inherits an RPATH to the toolkit, but no RUNPATH.
+# We open NVRTC by name, and it its builtins. It inherits an RPATH to the toolkit, but no RUNPATH.
 target_link_options(gnuradio-cuda PRIVATE LINKER:--disable-new-dtags)
 target_compile_features(gnuradio-cuda PUBLIC cxx_std_17)
 list(JOIN CMAKE_CUDA_ARCHITECTURES " " architectures)
 set_source_files_properties(runtime/gpu_probe.cc PROPERTIES
     COMPILE_DEFINITIONS GR_CUDA_ARCHITECTURES="${architectures}")
-embed_text(gnuradio-cuda dsp/formula/formula_device.cuh)
+# What NVRTC compiles with each fused kernel: the functors, the jobs, and all that they include.
+file(GLOB functors CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} dsp/pointwise/*.h)
+list(REMOVE_ITEM functors dsp/pointwise/matrix_product.h)
+embed_device_headers(gnuradio-cuda
+    runtime/nvrtc_library.cuh # first, as it stands in for the standard headers
+    ${functors}
+    dsp/common/compensated.h
+    dsp/common/indexing.h
+    dsp/common/numbers.h
+    dsp/common/phase.h
+    dsp/common/ports.cuh
+    dsp/common/prefetch.cuh
+    dsp/common/reduce_jobs.cuh
+    dsp/common/threads.cuh
+    dsp/common/tile_loops.cuh
+    dsp/common/unroll.h
+    dsp/common/word_bits.h
+    dsp/filters/channelizer_jobs.cuh
+    dsp/filters/direct_fir_job.cuh
+    dsp/filters/filter_column.cuh
+    dsp/filters/fir_call.h
+    dsp/filters/fir_input.h
+    dsp/filters/overlap_save_job.cuh
+    dsp/filters/silence.h
+    dsp/filters/sliding_window.cuh
+    dsp/formula/formula_functions.h
+    dsp/fusion/run.cuh
+    dsp/fusion/run_arguments.h
+    dsp/spectra/block_fft.cuh
+    dsp/spectra/butterfly.cuh
+    dsp/spectra/frame_source.cuh
+    dsp/spectra/short_fft.cuh
+    dsp/spectra/tile_fft.cuh
+    dsp/spectra/tile_fft_layout.h
+    dsp/statistics/group_sum.cuh)
 target_precompile_headers(gnuradio-cuda PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:<gnuradio/block.h$<ANGLE-R>>")
 compile_in_batches(gnuradio-cuda)

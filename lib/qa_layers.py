@@ -67,7 +67,7 @@ def test_each_assumption_names_code_and_tests_that_exist():
 
 def test_blocks_and_kernels_have_the_same_families():
     kernels, blocks = ({path.name for path in (LIB / top).iterdir()} for top in ("dsp", "blocks"))
-    assert kernels == blocks | {"displays"}
+    assert kernels == blocks | {"displays", "fusion"}
 
 
 def test_a_block_is_told_about_its_call():

@@ -86,9 +86,17 @@ rows fm_band_rows(double seconds)
             "The FM band, from host memory", from_host, "Gsps", reference / giga, name
         };
     };
-    return { beside(bare_upload_bytes(seconds) / iq_bytes, "bare copy loop"),
-             beside(gpu_rate(side::device, seconds), "its kernels, on resident data"),
-             beside(stock_rate(2 * seconds), "stock, on all cores") };
+    const double kernels = gpu_rate(side::device, seconds);
+    const double unfused = [&] {
+        const flag_setting apart("FUSE", false);
+        return gpu_rate(side::device, seconds);
+    }();
+    return {
+        { "The FM band's kernels", kernels / giga, "Gsps", unfused / giga, "unfused" },
+        beside(bare_upload_bytes(seconds) / iq_bytes, "bare copy loop"),
+        beside(kernels, "its kernels, on resident data"),
+        beside(stock_rate(2 * seconds), "stock, on all cores")
+    };
 }
 
 } // namespace gr::cuda::bench

@@ -3,8 +3,10 @@
 
 #include "blocks/sources/resident_source.h"
 #include "buffer/ports.h"
+#include "runtime/backend_api.h"
 #include "runtime/check.h"
-#include "runtime/settings.h"
+#include "runtime/kernel_order.h"
+#include "runtime/scope_exit.h"
 
 #include <gnuradio/cuda/block.h>
 
@@ -76,11 +78,6 @@ private:
     uint64_t d_items = 0;
     double d_rate = 0;
 };
-
-int set_busy_wait(bool busy_wait)
-{
-    return setenv("GR_CONF_CUDA_BUFFER_GPU_BUSY_WAIT", busy_wait ? "true" : "false", 1);
-}
 
 } // namespace
 
@@ -186,6 +183,10 @@ double finished_rate(const top_block_sptr& graph,
             graph->connect(end, port, sink, sink_port++);
         }
     }
+    const scope_exit restore(
+        [before = kernel_order::exchange_at_once(active_backend().is_gpu())] {
+            kernel_order::exchange_at_once(before);
+        });
     graph->run();
     check_errors();
     if (!meter) {
@@ -218,18 +219,22 @@ double bare_rate(const std::function<void()>& step,
     return steps / seconds_since(start);
 }
 
-busy_wait_setting::busy_wait_setting(bool busy_wait)
-    : d_before(read_settings().gpu_busy_wait),
-      d_label(busy_wait ? ", spinning" : ", sleeping")
+flag_setting::flag_setting(const std::string& key, bool value)
+    : d_variable("GR_CONF_CUDA_BUFFER_" + key)
 {
-    if (set_busy_wait(busy_wait) != 0) {
+    if (const char* before = getenv(d_variable.c_str())) {
+        d_before = before;
+    }
+    if (setenv(d_variable.c_str(), value ? "true" : "false", 1) != 0) {
         throw_errno("setenv");
     }
 }
 
-busy_wait_setting::~busy_wait_setting()
+flag_setting::~flag_setting()
 {
-    check_system_release(set_busy_wait(d_before), "setenv");
+    check_system_release(d_before ? setenv(d_variable.c_str(), d_before->c_str(), 1)
+                                  : unsetenv(d_variable.c_str()),
+                         "setenv");
 }
 
 } // namespace gr::cuda::bench

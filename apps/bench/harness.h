@@ -50,7 +50,8 @@ basic_block_sptr resident_noise(side where = side::device,
 
 /*!
  * The items a second that \p blocks deliver, after a warm-up, to a sink that does not
- * touch them. Only items whose work is finished count.
+ * touch them. Only items whose work is finished count, and fused kernels are compiled
+ * first.
  */
 double finished_rate(const blocks_in_line& blocks, side where, double seconds);
 
@@ -60,20 +61,18 @@ double finished_rate(const top_block_sptr& graph,
                      side where,
                      double seconds);
 
-//! Sets `gpu_busy_wait` for what is made during its life.
-class busy_wait_setting
+//! Sets a flag of `[cuda_buffer]`, named in capitals, for what is made during its life.
+class flag_setting
 {
 public:
-    explicit busy_wait_setting(bool busy_wait);
-    ~busy_wait_setting();
-    busy_wait_setting(const busy_wait_setting&) = delete;
-    busy_wait_setting& operator=(const busy_wait_setting&) = delete;
-
-    const std::string& label() const { return d_label; }
+    flag_setting(const std::string& key, bool value);
+    ~flag_setting();
+    flag_setting(const flag_setting&) = delete;
+    flag_setting& operator=(const flag_setting&) = delete;
 
 private:
-    bool d_before;
-    std::string d_label;
+    std::string d_variable;
+    std::optional<std::string> d_before;
 };
 
 } // namespace gr::cuda::bench

@@ -35,6 +35,7 @@ const std::vector<group> groups{
     { "link", link_rows },
     { "stock", stock_ends_rows },
     { "chain", chain_rows },
+    { "fusion", fusion_rows },
     { "latency", latency_rows },
     { "load", idle_load_rows },
     { "delay", gain_delay_rows },

@@ -41,6 +41,7 @@ rows expression_rows(double seconds)
         return {};
     }
     const double bandwidth = bare_memory_bytes(seconds);
+    const flag_setting unfused("FUSE", false);
     rows figures;
     const auto compare = [&](const std::string& name,
                              double fused,
@@ -48,7 +49,8 @@ rows expression_rows(double seconds)
                              double apart) {
         figures.push_back(
             { name, fused / giga, "Gsps", bandwidth / bytes / giga, "memory bandwidth" });
-        figures.push_back({ name, fused / giga, "Gsps", apart / giga, "five blocks" });
+        figures.push_back(
+            { name, fused / giga, "Gsps", apart / giga, "five blocks, unfused" });
     };
 
     const auto* cross_power = "10 * log10(norm(in0 * conj(in1)) + floor)";

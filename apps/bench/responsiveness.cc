@@ -152,6 +152,8 @@ double gain_delay_ms(double seconds)
 
 double free_device_gigabytes() { return static_cast<double>(free_device_bytes()) / 1e9; }
 
+std::string label_of(bool busy_wait) { return busy_wait ? ", spinning" : ", sleeping"; }
+
 } // namespace
 
 rows latency_rows(double seconds)
@@ -161,12 +163,12 @@ rows latency_rows(double seconds)
     for (const auto& [spacing, between] :
          { std::pair{ "in turn", pause(0) }, { "1 ms apart", pause(1) } }) {
         for (const bool busy_wait : { true, false }) {
-            const busy_wait_setting setting(busy_wait);
+            const flag_setting setting("GPU_BUSY_WAIT", busy_wait);
             const auto ours = burst_delays(bursts, between);
             const auto bare = bare_burst_delays(bursts, between);
             for (const auto& [name, share] :
                  { std::pair{ ", median", 0.5 }, { ", 99%", 0.99 } }) {
-                found.push_back({ "Bursts " + (spacing + setting.label()) + name,
+                found.push_back({ "Bursts " + (spacing + label_of(busy_wait)) + name,
                                   percentile(ours, share),
                                   "us",
                                   percentile(bare, share),
@@ -182,8 +184,8 @@ rows idle_load_rows(double seconds)
     const double stock = cores_for_ten_gains<blocks::multiply_const_cc>(seconds);
     rows found;
     for (const bool busy_wait : { true, false }) {
-        const busy_wait_setting setting(busy_wait);
-        found.push_back({ "Ten gains at 2 MS/s" + setting.label(),
+        const flag_setting setting("GPU_BUSY_WAIT", busy_wait);
+        found.push_back({ "Ten gains at 2 MS/s" + label_of(busy_wait),
                           cores_for_ten_gains<multiply_const_cc>(seconds),
                           "cores",
                           stock,

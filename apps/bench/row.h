@@ -30,6 +30,7 @@ rows rows_from(const nlohmann::json& rates, double per_unit, const std::string& 
 rows link_rows(double seconds);
 rows stock_ends_rows(double seconds);
 rows chain_rows(double seconds);
+rows fusion_rows(double seconds);
 rows report_rows(double seconds);
 rows latency_rows(double seconds);
 rows idle_load_rows(double seconds);

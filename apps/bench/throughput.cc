@@ -195,7 +195,8 @@ rows stock_ends_rows(double seconds)
 rows chain_rows(double seconds)
 {
     constexpr int length = 8;
-    return { { "Eight gains on the device",
+    const flag_setting apart("FUSE", false);
+    return { { "Eight gains on the device, unfused",
                rate_of_gains(length, seconds) / giga,
                "Gsps",
                bare_memory_bytes(seconds) / (2 * sample_bytes * length) / giga,

@@ -29,7 +29,7 @@ BLOCKS = [
         "    expression('10 * log10(norm(in0) + floor)', [np.complex64], np.float32,\n"
         "               {'floor': 1e-12})\n\n"
         "The types are NumPy's complex64, float32, int32, int16, int8 and uint8. A\n"
-        "mistake raises ValueError that points at it. It needs the CUDA backend.",
+        "mistake raises ValueError that points at it.",
         twin=None,
         differences="See [An expression](writing-blocks.md#an-expression).",
         companion=Companion(

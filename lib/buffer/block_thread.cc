@@ -150,6 +150,9 @@ block_thread::block_thread(block_sptr owner)
             d_graph = graph_run::enter(d_owner);
             d_timeline = d_graph->timeline_of(*d_owner);
             d_calls.emplace(*d_graph, *d_owner);
+            if (d_graph->figures_of(*d_owner).is_fused) {
+                d_fusion.emplace(d_detail->ninputs());
+            }
             if (d_failed) {
                 d_graph->figures().has_failed = true;
             }
@@ -188,6 +191,7 @@ block_thread::~block_thread()
     }
     // These destructors call CUDA, which exit() may tear down as soon as this thread has
     // left live_threads.
+    d_fusion.reset();
     d_calls.reset();
     d_sides.reset();
     d_tail.reset();

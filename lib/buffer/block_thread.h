@@ -2,6 +2,7 @@
 #pragma once
 
 #include "buffer/call_meter.h"
+#include "buffer/fused_block.h"
 #include "buffer/side_streams.h"
 
 #include <gnuradio/block.h>
@@ -45,6 +46,9 @@ public:
     //! These two are for a block that touches a cuda_buffer, within guard().
     graph_run& graph() const { return *d_graph; }
     call_meter& calls() { return *d_calls; }
+
+    //! Null unless the block is fused with another.
+    fused_block* fusion() { return d_fusion ? &*d_fusion : nullptr; }
 
     //! The block's stream, or its thread if it has named none.
     mark_waiter& waits() { return d_waits; }
@@ -135,6 +139,7 @@ private:
     std::string d_blamed;
     std::shared_ptr<graph_run> d_graph;
     std::optional<call_meter> d_calls;
+    std::optional<fused_block> d_fusion;
     timeline* d_timeline = nullptr;
     mark_waiter d_waits;
     optional_stream d_finishing_stream; //!< an event on it follows all the block's work

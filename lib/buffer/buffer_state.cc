@@ -95,6 +95,15 @@ void buffer_state::begin_run(block_thread& thread)
 
 void buffer_state::make_rings(const graph_run& graph)
 {
+    d_rings.reset();
+    if (graph.is_fused(d_buffer)) {
+        d_rings = std::make_shared<edge>(
+            plan().item_size,
+            side::device,
+            ring_pair(plan().item_size, position{ d_buffer.bufsize() }),
+            graph.spins());
+        return;
+    }
     const graph_shape::link& link = graph.link_of(d_buffer);
     position needs = 0;
     for (const auto& each : link.readers) {
@@ -103,8 +112,8 @@ void buffer_state::make_rings(const graph_run& graph)
     const size_t share = graph.share_of(d_buffer);
     const size_t least =
         std::max(plan().is_configured ? share : plan().least_bytes,
-                 std::min<size_t>(needs, d_buffer.bufsize()) * plan().item_size);
-    d_rings.reset();
+                 std::min<size_t>(needs, d_buffer.bufsize()) * plan().item_size) +
+        graph.fusion().allowance_of(link) * plan().item_size;
     try {
         ring_pair first(plan().item_size,
                         least,

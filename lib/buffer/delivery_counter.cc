@@ -12,24 +12,11 @@ namespace gr::cuda {
 delivery_counter::delivery_counter(const graph_shape& shape)
     : d_shape(shape), d_shares(shape.nodes.size())
 {
-    std::vector<size_t> readers_to_come(shape.nodes.size());
-    for (const auto& link : shape.links) {
-        readers_to_come[link.writer] += link.readers.size();
+    for (const auto& node : shape.nodes) {
+        d_needs.push_back(stock::items_for_reader(*node.block) / 2);
     }
-    for (size_t block = 0; block < shape.nodes.size(); ++block) {
-        d_needs.push_back(stock::items_for_reader(*shape.nodes[block].block) / 2);
-        if (readers_to_come[block] == 0) {
-            d_order.push_back(block);
-        }
-    }
-    for (size_t next = 0; next < d_order.size(); ++next) {
-        for (const auto& input : shape.nodes[d_order[next]].inputs) {
-            const size_t writer = shape.links[input.link].writer;
-            if (--readers_to_come[writer] == 0) {
-                d_order.push_back(writer);
-            }
-        }
-    }
+    d_order = shape.writers_first();
+    std::reverse(d_order.begin(), d_order.end());
 }
 
 void delivery_counter::count(std::vector<edge_figures>& edges)

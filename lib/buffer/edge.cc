@@ -21,6 +21,9 @@ edge::edge(size_t item_size, side writer, ring_pair first_rings, bool busy_wait)
     if (rings().has_host()) {
         d_copies.emplace(busy_wait);
     }
+    if (rings().is_absent()) {
+        d_recipes.emplace();
+    }
 }
 
 std::shared_ptr<ring> edge::device_ring_of(const void* item) const
@@ -54,14 +57,17 @@ void edge::restart(position written)
     d_host_ready.restart(written);
 }
 
-edge::reader& edge::add_reader(side where, position start)
+edge::reader&
+edge::add_reader(side where, position start, std::shared_ptr<event_log> reads_done)
 {
     reader& added = d_readers.emplace_back();
     added.d_side = where;
     added.d_input_covered = start;
     added.d_writer_covered = start;
     if (where == side::device) {
-        added.d_read_done.emplace().restart(start);
+        added.d_read_done =
+            reads_done ? std::move(reads_done) : std::make_shared<event_log>();
+        added.d_read_done->record(start, {});
     }
     d_copies_wanted |= where != d_writer_side;
     return added;

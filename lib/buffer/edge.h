@@ -2,6 +2,7 @@
 #pragma once
 
 #include "buffer/event_log.h"
+#include "buffer/recipe_list.h"
 #include "buffer/ring_pair.h"
 #include "runtime/stream.h"
 
@@ -33,7 +34,7 @@ public:
         side d_side = side::host;
         position d_input_covered = 0;
         position d_writer_covered = 0;
-        std::optional<event_log> d_read_done; // device readers only
+        std::shared_ptr<event_log> d_read_done; // device readers only
     };
 
     //! Without \p busy_wait, a host writer's small calls share a copy to the device.
@@ -44,6 +45,9 @@ public:
     //! They hold all the items that the caller has been told of so far.
     const ring_pair& rings() const { return *d_rings; }
 
+    //! Null unless it is fused, and so has no rings.
+    recipe_list* recipes() { return d_recipes ? &*d_recipes : nullptr; }
+
     //! The device ring, present or outgrown, in which \p item lies.
     std::shared_ptr<ring> device_ring_of(const void* item) const;
 
@@ -52,7 +56,9 @@ public:
 
     //! Starts a run, with no readers, on an idle edge.
     void restart(position written);
-    reader& add_reader(side where, position start);
+
+    //! With \p reads_done, another thread records there in place of after_read().
+    reader& add_reader(side where, position start, std::shared_ptr<event_log> reads_done);
 
     void before_write(position end, mark_waiter& writer);
     void after_write(position begin, position end, timeline_mark writes_done);
@@ -89,6 +95,7 @@ private:
     mutable std::mutex d_all_rings_mutex;
     std::deque<ring_pair> d_all_rings;
     std::atomic<const ring_pair*> d_rings;
+    std::optional<recipe_list> d_recipes;
     std::optional<copy_queue> d_copies;
     event_log d_device_ready;
     event_log d_host_ready;

@@ -2,6 +2,7 @@
 #include "buffer/edge_run.h"
 
 #include "buffer/mutex_owner.h"
+#include "buffer/ring_reading.h"
 #include "buffer/stock_sizing.h"
 #include "buffer/wake.h"
 #include "buffer/wiring.h"
@@ -31,7 +32,12 @@ edge_run::edge_run(gr::buffer& buffer,
       d_growth(rings,
                plan.item_size,
                { graph.share_of(buffer), plan.largest_bytes(rings.rings().has_host()) }),
-      d_tuner(buffer, plan, d_growth, graph, rings.rings().has_host()),
+      d_tuner(buffer,
+              plan,
+              d_growth,
+              graph,
+              rings.rings().has_host(),
+              graph.fusion().allowance_of(graph.link_of(buffer))),
       d_stock_fill(plan.least_fill)
 {
     rings.restart(written());
@@ -39,13 +45,24 @@ edge_run::edge_run(gr::buffer& buffer,
     for (const auto& each : attached_readers(buffer)) {
         const position start =
             written() - (written() % size - each.reader->get_read_index() + size) % size;
-        d_ports.push_back({ each.owner.get(),
-                            each.port,
-                            each.reader,
-                            &rings.add_reader(each.where, start),
-                            start - static_cast<position>(each.reader->nitems_read()),
-                            start,
-                            start });
+        const auto hold = graph.fusion().hold_for(*each.reader);
+        const auto reads_done =
+            hold ? std::shared_ptr<event_log>(hold, &hold->reads_done) : nullptr;
+        const bool needs_recipe =
+            rings.recipes() == nullptr && graph.figures_of(*each.owner).is_fused;
+        d_ports.push_back(
+            { each.owner.get(),
+              each.port,
+              each.reader,
+              &rings.add_reader(each.where, start, reads_done),
+              start - static_cast<position>(each.reader->nitems_read()),
+              start,
+              start,
+              hold,
+              needs_recipe ? std::make_unique<recipe_list>(std::make_shared<ring_reading>(
+                                 rings, plan.item_size, hold))
+                           : nullptr,
+              start });
     }
     std::sort(d_ports.begin(), d_ports.end(), [](const port& a, const port& b) {
         return a.number < b.number;
@@ -67,31 +84,50 @@ position edge_run::port::place() const
     return origin + static_cast<position>(source->nitems_read());
 }
 
-position edge_run::drained() const
+position edge_run::port::kept() const
 {
-    position oldest = written();
+    return hold ? std::clamp(hold->oldest_item(), start, released) : released;
+}
+
+position edge_run::port::counted() const
+{
+    return hold ? std::min(released, kept() + hold->allowance) : released;
+}
+
+position edge_run::oldest(position (port::*item)() const) const
+{
+    position least = written();
     for (const port& reader : d_ports) {
-        oldest = std::min(oldest, reader.released);
+        least = std::min(least, (reader.*item)());
     }
-    return oldest;
+    return least;
+}
+
+position edge_run::bytes_before(position item) const
+{
+    return item * static_cast<position>(d_buffer.get_sizeof_item());
 }
 
 position edge_run::oldest_tagged_item() const
 {
-    position oldest = written();
+    position least = written();
     for (const port& reader : d_ports) { // a reader finds tags by its own count of items
-        oldest = std::min(oldest, reader.released - reader.origin - reader.last_call);
+        least = std::min(least, reader.released - reader.origin - reader.last_call);
     }
-    return std::max<position>(0, oldest - stock_fill());
+    return std::max<position>(0, least - stock_fill());
 }
 
-position edge_run::backlog_of(const buffer_reader& source) const
+edge_run::reader_backlog edge_run::backlog_of(const buffer_reader& source) const
 {
     const auto reader =
         std::find_if(d_ports.begin(), d_ports.end(), [&](const port& each) {
             return each.source == &source;
         });
-    return written() - reader->released;
+    const position counted = reader->counted();
+    return { written() - reader->released,
+             written() - counted,
+             counted < reader->released ? std::optional(reader->hold->launcher)
+                                        : std::nullopt };
 }
 
 // More would overwrite items that a reader holds, or make GNU Radio's indices meet, which
@@ -99,7 +135,7 @@ position edge_run::backlog_of(const buffer_reader& source) const
 position edge_run::safe_space() const
 {
     const position size = std::min<position>(d_growth.capacity(), d_buffer.bufsize());
-    return std::max<position>(0, size - 1 - backlog());
+    return std::max<position>(0, size - 1 - (written() - oldest(&port::kept)));
 }
 
 int edge_run::grant(block_thread& writer, size_t tags)
@@ -124,7 +160,7 @@ int edge_run::grant(block_thread& writer, size_t tags)
                            space);
     }
     d_granted_end = written() + space;
-    d_granted_span = backlog() + space;
+    d_granted_span = d_granted_end - oldest(&port::kept);
     return static_cast<int>(space);
 }
 
@@ -142,6 +178,9 @@ void* edge_run::write_pointer(block_thread& writer)
     }
     if (d_edge.writer_side() == side::device) {
         d_tuner.wake_readers_early(); // its work() only launches
+    }
+    if (fused_block* chain = writer.fusion()) {
+        chain->set_output(d_edge.recipes(), bytes_before(written()));
     }
     d_edge.before_write(d_granted_end, writer.waits());
     return d_edge.rings().address(d_edge.writer_side(), written());
@@ -245,8 +284,16 @@ bool edge_run::release(port& reader, block_thread& thread)
     }
     if (reader.ordering->where() == side::host) {
         thread.finish_stream();
-    } else {
+    } else if (!reader.hold) {
         reader.ordering->after_read(end, thread.end_of_work());
+    }
+    if (recipe_list* recipes = d_edge.recipes()) {
+        if (thread.fusion()->launches()) {
+            ring_reading::release_before(*recipes->at(bytes_before(end)).made_by,
+                                         bytes_before(end),
+                                         thread.end_of_work());
+        }
+        recipes->drop_before(bytes_before(end));
     }
     reader.last_call = end - reader.released;
     const position history = thread.owner().history() - 1;
@@ -276,6 +323,11 @@ const void* edge_run::read_pointer(block_thread& thread, unsigned read_index)
         throw error("it asked for a read pointer to its own output.");
     }
     asking->awaits_pointer = false;
+    if (fused_block* chain = thread.fusion()) {
+        chain->set_input(asking->number,
+                         asking->as_recipe ? *asking->as_recipe : *d_edge.recipes(),
+                         bytes_before(asking->place()));
+    }
     d_edge.before_read(*asking->ordering, asking->shown_end, thread.waits());
     return d_edge.rings().address(asking->ordering->where(), asking->place());
 }

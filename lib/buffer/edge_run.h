@@ -4,6 +4,7 @@
 #include "buffer/block_thread.h"
 #include "buffer/edge.h"
 #include "buffer/edge_tuner.h"
+#include "buffer/ring_hold.h"
 
 #include <gnuradio/buffer.h>
 
@@ -64,7 +65,16 @@ public:
      */
     position fill() const { return d_tuner.sizes().fill(); }
     position room() const { return d_tuner.sizes().room(written(), backlog()); }
-    position backlog_of(const buffer_reader& source) const;
+
+    //! What \p source has yet to consume, and what counts against the fill on its
+    //! account.
+    struct reader_backlog {
+        position unread;
+        position counted;
+        std::optional<size_t>
+            launcher; //!< the node that holds it up, if not its own block
+    };
+    reader_backlog backlog_of(const buffer_reader& source) const;
 
     //! See call_sizer::hold_more().
     bool hold_more(size_t& spare_bytes)
@@ -82,19 +92,28 @@ private:
         const buffer_reader* source;
         edge::reader* ordering;
         position origin;    //!< plus nitems_read(), the reader's oldest item with history
-        position released;  //!< the oldest item that the reader still holds
+        position released;  //!< the oldest item that the reader's own block still holds
         position shown_end; //!< of what the scheduler has been told is available
+        std::shared_ptr<ring_hold> hold; //!< null unless a later block reads for it
+        std::unique_ptr<recipe_list> as_recipe; //!< of the ring, for a fused block
+        position start;
         position last_call = 0;     //!< the items that it consumed
         bool awaits_pointer = true; //!< in this iteration of the scheduler
         position overdrawn_to = 0;
         clock::time_point last_overdrawn = {};
 
         position place() const;
+        //! The oldest item that must not be overwritten.
+        position kept() const;
+        //! The oldest that counts against the fill.
+        position counted() const;
     };
 
     position written() const { return static_cast<position>(d_buffer.nitems_written()); }
-    position drained() const;
+    position oldest(position (port::*item)() const) const;
+    position drained() const { return oldest(&port::counted); }
     position backlog() const { return written() - drained(); }
+    position bytes_before(position item) const;
     position safe_space() const;
     std::optional<unsigned> still_shown(const gr::block& owner,
                                         unsigned read_index) const;

@@ -41,19 +41,21 @@ edge_tuner::edge_tuner(gr::buffer& buffer,
                        const ring_plan& plan,
                        ring_growth& growth,
                        graph_run& graph,
-                       bool has_host_ring)
+                       bool has_host_ring,
+                       position allowance)
     : d_buffer(buffer),
       d_plan(plan),
+      d_allowance(allowance),
       d_growth(growth),
       d_graph(graph),
       d_figures(graph.figures_of(buffer)),
       d_writer_figures(graph.figures_of(*buffer.link())),
       d_sizes({ plan.least_fill,
                 plan.most_fill,
-                growth.largest_capacity(),
-                buffer.bufsize(),
+                growth.largest_capacity() - allowance,
+                buffer.bufsize() - allowance,
                 has_host_ring },
-              growth.capacity(),
+              growth.capacity() - allowance,
               written(),
               fill_limit::clock::now())
 {
@@ -99,12 +101,12 @@ position edge_tuner::offer_space(block_thread& writer, const stream_state& strea
         { stream.drained, earned, stream.items_per_tag, fill_limit::clock::now() },
         [this] { return horizon(); });
     try {
-        d_growth.require(d_sizes.required_capacity());
+        d_growth.require(d_sizes.required_capacity() + d_allowance);
     } catch (const error& cause) {
         throw error("the edge " + d_figures.name + " must grow, but " + cause.what());
     }
-    d_growth.wish_for(d_sizes.wished_capacity());
-    d_sizes.set_capacity(d_growth.capacity());
+    d_growth.wish_for(d_sizes.wished_capacity() + d_allowance);
+    d_sizes.set_capacity(d_growth.capacity() - d_allowance);
 
     const position space = d_sizes.room(stream.written, stream.written - stream.drained);
     return writer.calls().reads_rings() || d_buffer.done()

@@ -29,11 +29,13 @@ public:
         double items_per_tag;
     };
 
+    //! The rings keep \p allowance items more than the fill: see ring_hold.
     edge_tuner(gr::buffer& buffer,
                const ring_plan& plan,
                ring_growth& growth,
                graph_run& graph,
-               bool has_host_ring);
+               bool has_host_ring,
+               position allowance);
 
     //! Readers are numbered from 0, in the order of these calls.
     void add_reader(const gr::block& owner, side where);
@@ -85,6 +87,7 @@ private:
 
     gr::buffer& d_buffer;
     const ring_plan d_plan;
+    const position d_allowance;
     ring_growth& d_growth;
     graph_run& d_graph;
     const edge_figures& d_figures;

@@ -41,7 +41,7 @@ private:
     std::mutex d_mutex;
     std::array<entry, depth> d_entries;
     uint64_t d_recorded = 0;
-    position d_finished = 0;
+    position d_finished = INT64_MIN;
 };
 
 } // namespace gr::cuda

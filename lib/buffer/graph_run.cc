@@ -37,6 +37,7 @@ struct run_roster {
     const std::weak_ptr<gr::block> first_block;
     const settings chosen = read_settings();
     const ring_memory budget = ring_budget(free_ring_memory());
+    const fusion_plan fusion;
     std::unordered_map<long, member> members; //!< by unique_id()
     std::weak_ptr<graph_run> run;
     int runs = 0; //!< counting one that is being destroyed
@@ -80,7 +81,8 @@ run_registry& registry()
 
 run_roster::run_roster(const graph_shape& shape, const block_sptr& first)
     : figures(std::make_shared<run_figures>(shape.nodes.size(), shape.links.size())),
-      first_block(first)
+      first_block(first),
+      fusion(shape, chosen.fuse)
 {
     for (size_t index = 0; index < shape.nodes.size(); ++index) {
         const auto& node = shape.nodes[index];
@@ -91,6 +93,7 @@ run_roster::run_roster(const graph_shape& shape, const block_sptr& first)
         block.is_loop = dynamic_cast<gains_from_long_calls*>(node.block.get()) != nullptr;
         block.in_python = dynamic_cast<runs_python*>(node.block.get()) != nullptr;
         block.is_source = node.inputs.empty();
+        block.is_fused = fusion.fused_nodes[index];
         block.is_timed = node.uses_rings;
         if (node.uses_rings) {
             members[block.id] = { node.detail, connections_of(*node.detail) };
@@ -101,6 +104,7 @@ run_roster::run_roster(const graph_shape& shape, const block_sptr& first)
         edge_figures& edge = figures->edges[index];
         edge.name = shape.name_of(link);
         edge.crosses_link = link.has_host_ring;
+        edge.why_not_fused = fusion.links[index].refusal;
         if (link.state == nullptr) {
             edge.host_bytes = link.buffer->bufsize() * link.buffer->get_sizeof_item();
         }
@@ -165,6 +169,11 @@ std::shared_ptr<graph_run> graph_run::enter(const block_sptr& block)
 
 void graph_run::leave(const gr::block& block, bool finished)
 {
+    for (const auto& [reader, hold] : fusion().holds) {
+        if (hold->launcher == d_node_of.at(&block)) {
+            hold->let_go();
+        }
+    }
     figures_of(block).has_left = true;
     const std::lock_guard lock(registry().mutex);
     d_roster->members[block.unique_id()].now =
@@ -174,7 +183,7 @@ void graph_run::leave(const gr::block& block, bool finished)
 graph_run::graph_run(graph_shape shape, std::shared_ptr<run_roster> roster)
     : d_shape(std::move(shape)),
       d_roster(std::move(roster)),
-      d_shares(ring_shares(d_shape, d_roster->budget)),
+      d_shares(ring_shares(d_shape, d_roster->fusion, d_roster->budget)),
       d_spins(d_roster->chosen.gpu_busy_wait &&
               d_roster->members.size() <=
                   std::max<size_t>(least_spinning_threads,
@@ -274,6 +283,13 @@ timeline* graph_run::timeline_of(const gr::block& block) const
 const graph_shape::link& graph_run::link_of(const gr::buffer& buffer) const
 {
     return d_shape.links[d_link_of.at(&buffer)];
+}
+
+const fusion_plan& graph_run::fusion() const { return d_roster->fusion; }
+
+bool graph_run::is_fused(const gr::buffer& buffer) const
+{
+    return fusion().links[d_link_of.at(&buffer)].is_fused;
 }
 
 size_t graph_run::share_of(const gr::buffer& buffer) const

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "buffer/fusion_plan.h"
 #include "buffer/graph_shape.h"
 #include "buffer/ring_growth.h"
 #include "buffer/run_figures.h"
@@ -54,6 +55,8 @@ public:
     timeline* timeline_of(const gr::block& block) const;
 
     const graph_shape::link& link_of(const gr::buffer& buffer) const;
+    const fusion_plan& fusion() const;
+    bool is_fused(const gr::buffer& buffer) const;
     size_t share_of(const gr::buffer& buffer) const;
 
     //! `gpu_busy_wait`, unless so many threads would spin that they kept others from a

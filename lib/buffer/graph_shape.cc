@@ -56,7 +56,10 @@ graph_shape::graph_shape(const block_sptr& start)
     std::map<long, size_t> node_of;
     for (const auto& [id, block] : blocks_around(start)) {
         node_of[id] = nodes.size();
-        nodes.push_back({ block, block->detail(), {}, {} });
+        nodes.push_back({ block,
+                          block->detail(),
+                          std::vector<input>(block->detail()->ninputs()),
+                          {} });
     }
     for (size_t writer = 0; writer < nodes.size(); ++writer) {
         for (int port = 0; port < nodes[writer].detail->noutputs(); ++port) {
@@ -70,9 +73,7 @@ graph_shape::graph_shape(const block_sptr& start)
                 const size_t reader = node_of.at(each.owner->unique_id());
                 added.readers.push_back({ reader, each.reader });
                 added.has_host_ring |= ours && each.where == side::host;
-                auto& inputs = nodes[reader].inputs;
-                inputs.insert(each.port == 0 ? inputs.begin() : inputs.end(),
-                              { links.size(), each.reader });
+                nodes[reader].inputs.at(each.port) = { links.size(), each.reader };
                 nodes[reader].uses_rings |= ours;
             }
             nodes[writer].outputs.push_back(links.size());
@@ -80,6 +81,37 @@ graph_shape::graph_shape(const block_sptr& start)
             links.push_back(std::move(added));
         }
     }
+    // GNU Radio may strand a reader on a buffer that it has replaced. That block is
+    // refused.
+    for (node& each : nodes) {
+        each.inputs.erase(
+            std::remove_if(each.inputs.begin(),
+                           each.inputs.end(),
+                           [](const input& port) { return port.reader == nullptr; }),
+            each.inputs.end());
+    }
+}
+
+std::vector<size_t> graph_shape::writers_first() const
+{
+    std::vector<size_t> order;
+    std::vector<size_t> inputs_to_come;
+    for (const node& each : nodes) {
+        if (each.inputs.empty()) {
+            order.push_back(inputs_to_come.size());
+        }
+        inputs_to_come.push_back(each.inputs.size());
+    }
+    for (size_t next = 0; next < order.size(); ++next) {
+        for (const size_t output : nodes[order[next]].outputs) {
+            for (const reader& each : links[output].readers) {
+                if (--inputs_to_come[each.node] == 0) {
+                    order.push_back(each.node);
+                }
+            }
+        }
+    }
+    return order;
 }
 
 std::string graph_shape::name_of(const link& edge) const

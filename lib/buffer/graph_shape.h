@@ -26,7 +26,7 @@ struct graph_shape {
     struct node {
         block_sptr block;
         block_detail_sptr detail;
-        std::vector<input> inputs;
+        std::vector<input> inputs; //!< by port
         std::vector<size_t> outputs;
         bool uses_rings = false;
     };
@@ -50,6 +50,9 @@ struct graph_shape {
 
     //! "fir0:0 -> sink1, sink2"
     std::string name_of(const link& edge) const;
+
+    //! The nodes, each after all that it reads from.
+    std::vector<size_t> writers_first() const;
 
     std::vector<node> nodes;
     std::vector<link> links;

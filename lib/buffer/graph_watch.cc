@@ -159,20 +159,21 @@ void graph_watch::look_at_edge(size_t index)
         if (d_shape.nodes[reader.node].inputs[0].reader == reader.source) {
             d_figures.blocks[reader.node].items = read;
         }
-        const position backlog = run != nullptr ? run->backlog_of(*reader.source)
-                                 : is_stock     ? reader.source->items_available()
-                                                : 0;
+        const position in_stock = is_stock ? reader.source->items_available() : 0;
+        const auto [backlog, counted, launcher] =
+            run != nullptr ? run->backlog_of(*reader.source)
+                           : edge_run::reader_backlog{ in_stock, in_stock, {} };
         block_look& seen = d_block_looks[reader.node];
         seen.least_backlog = std::min(seen.least_backlog, backlog);
         seen.lacks_input |= backlog < usual_fill / 4;
         d_blocks[reader.node].has_plenty &=
             run != nullptr && backlog >= run->stock_fill();
-        if (backlog > most_backlog) {
-            most_backlog = backlog;
+        if (counted > most_backlog) {
+            most_backlog = counted;
             edge.holders.clear();
         }
-        if (backlog == most_backlog) {
-            edge.holders.push_back(reader.node);
+        if (counted == most_backlog) {
+            edge.holders.push_back(launcher.value_or(reader.node));
         }
     }
     const position least_space = stock::least_space(*writer.block);

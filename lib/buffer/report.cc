@@ -4,6 +4,7 @@
 #include "buffer/graph_run.h"
 #include "runtime/arguments.h"
 #include "runtime/failures.h"
+#include "runtime/kernel_order.h"
 
 #include <gnuradio/hier_block2.h>
 
@@ -123,7 +124,7 @@ std::string bottleneck_of(const run_figures& run, double seconds)
         const double share = gpu_seconds_of(heaviest) / gpu_seconds;
         if (share < 0.1) {
             return std::string("the GPU, whose time is spread over many blocks: decimate "
-                               "early, or join pointwise blocks into an expression");
+                               "early, or remove what keeps them from being fused");
         }
         return fmt::format(
             "the GPU, where {} takes {} of the time: make that block's job "
@@ -174,6 +175,21 @@ std::string joins_of(const run_figures& run)
     return loops.size() > 1 ? table_of(loops) : "";
 }
 
+std::string unfused_edges_of(const run_figures& run)
+{
+    if (kernel_order::any_has_failed()) {
+        return "No kernel is fused, since NVRTC is absent or has failed: see the "
+               "log.\n\n";
+    }
+    std::string text;
+    for (const edge_figures& edge : run.edges) {
+        if (!edge.why_not_fused.empty()) {
+            text += fmt::format("Not fused: {}, as {}.\n", edge.name, edge.why_not_fused);
+        }
+    }
+    return text.empty() ? text : text + "\n";
+}
+
 } // namespace
 
 std::string describe(const run_figures& run, bool is_running)
@@ -182,7 +198,7 @@ std::string describe(const run_figures& run, bool is_running)
     const double gpu_seconds = gpu_seconds_of(run);
 
     std::vector<table_row> blocks{
-        { "Block", "Side", "Items/s", "Mean call", "In calls", "GPU time" }
+        { "Block", "Side", "Items/s", "Mean call", "In calls", "GPU time", "Kernel" }
     };
     for (const block_figures& block : run.blocks) {
         const auto items = static_cast<double>(block.items);
@@ -195,7 +211,8 @@ std::string describe(const run_figures& run, bool is_running)
               block.is_timed ? percent(block.seconds_in_calls / seconds) : "-",
               block.on_gpu && gpu_seconds > 0
                   ? percent(gpu_seconds_of(block) / gpu_seconds)
-                  : "-" });
+                  : "-",
+              block.is_fused ? "fused" : "-" });
     }
     std::vector<table_row> edges{ { "Edge", "Device", "Host", "Link" } };
     for (const edge_figures& edge : run.edges) {
@@ -210,7 +227,7 @@ std::string describe(const run_figures& run, bool is_running)
                is_running ? "has been running" : "ran",
                seconds,
                percent(gpu_seconds / seconds)) +
-           table_of(blocks) + table_of(edges) + joins_of(run) +
+           table_of(blocks) + table_of(edges) + unfused_edges_of(run) + joins_of(run) +
            bottleneck_of(run, seconds);
 }
 

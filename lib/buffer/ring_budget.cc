@@ -106,7 +106,9 @@ std::vector<size_t> share_out(const std::vector<ring_claim>& claims,
     return shares;
 }
 
-std::vector<size_t> ring_shares(const graph_shape& shape, const ring_memory& budget)
+std::vector<size_t> ring_shares(const graph_shape& shape,
+                                const fusion_plan& fusion,
+                                const ring_memory& budget)
 {
     const auto is_costly = [&](const auto& party) {
         constexpr size_t many_ports = 32; // each costs the host microseconds in a call
@@ -115,10 +117,13 @@ std::vector<size_t> ring_shares(const graph_shape& shape, const ring_memory& bud
                dynamic_cast<has_costly_calls*>(node.block.get()) != nullptr;
     };
     const std::vector<double> weights = link_weights(shape);
+    const auto has_ring = [&](size_t link) {
+        return shape.links[link].state != nullptr && !fusion.links[link].is_fused;
+    };
     std::vector<ring_claim> claims;
     for (size_t index = 0; index < shape.links.size(); ++index) {
         const auto& link = shape.links[index];
-        if (link.state == nullptr) {
+        if (!has_ring(index)) {
             continue;
         }
         bool costly = is_costly(link.writer);
@@ -126,7 +131,8 @@ std::vector<size_t> ring_shares(const graph_shape& shape, const ring_memory& bud
             costly |= is_costly(reader.node);
         }
         const ring_plan& plan = link.state->plan();
-        const size_t wanted = plan.full_speed_bytes(link.has_host_ring, costly);
+        const size_t wanted = plan.full_speed_bytes(
+            link.has_host_ring, costly, fusion.links[index].fused_beside);
         const size_t least =
             std::clamp(preferred_ring_sizes().first_bytes / 4, plan.least_bytes, wanted);
         claims.push_back({ weights[index], least, wanted, link.has_host_ring });
@@ -134,8 +140,8 @@ std::vector<size_t> ring_shares(const graph_shape& shape, const ring_memory& bud
     const std::vector<size_t> granted = share_out(claims, budget);
     std::vector<size_t> shares;
     auto next = granted.begin();
-    for (const auto& link : shape.links) {
-        shares.push_back(link.state != nullptr ? *next++ : 0);
+    for (size_t index = 0; index < shape.links.size(); ++index) {
+        shares.push_back(has_ring(index) ? *next++ : 0);
     }
     return shares;
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "buffer/graph_shape.h"
+#include "buffer/fusion_plan.h"
 #include "memory/ring.h"
 
 namespace gr::cuda {
@@ -24,6 +24,8 @@ std::vector<size_t> share_out(const std::vector<ring_claim>& claims,
                               const ring_memory& budget);
 
 //! The bytes that each link's rings may grow to for speed. It is 0 for a stock buffer.
-std::vector<size_t> ring_shares(const graph_shape& shape, const ring_memory& budget);
+std::vector<size_t> ring_shares(const graph_shape& shape,
+                                const fusion_plan& fusion,
+                                const ring_memory& budget);
 
 } // namespace gr::cuda

@@ -27,12 +27,14 @@ ring_pair::ring_pair(size_t item_size, std::unique_ptr<ring> host)
 
 size_t ring_pair::bytes(side where) const
 {
-    return where == side::device ? d_device->size() : d_host ? d_host->size() : 0;
+    const ring* memory = where == side::device ? d_device.get() : d_host.get();
+    return memory != nullptr ? memory->size() : 0;
 }
 
 position ring_pair::items(side where) const
 {
-    return static_cast<position>(bytes(where) / d_item_size);
+    return is_absent() ? d_fused_items
+                       : static_cast<position>(bytes(where) / d_item_size);
 }
 
 position ring_pair::capacity() const
@@ -42,6 +44,9 @@ position ring_pair::capacity() const
 
 char* ring_pair::address(side where, position item) const
 {
+    if (is_absent()) {
+        return nullptr;
+    }
     // Items need not divide the ring: the second mapping keeps a straddling one whole.
     const ring& memory = where == side::device ? *d_device : *d_host;
     const auto size = static_cast<__int128_t>(memory.size());

@@ -16,6 +16,13 @@ public:
     //! With a device ring to match \p host.
     ring_pair(size_t item_size, std::unique_ptr<ring> host);
 
+    //! For a fused edge: no ring at all, but room for the recipes of \p items.
+    ring_pair(size_t item_size, position items)
+        : d_item_size(item_size), d_fused_items(items)
+    {
+    }
+
+    bool is_absent() const { return d_device == nullptr; }
     const std::shared_ptr<ring>& device() const { return d_device; }
     bool has_host() const { return d_host != nullptr; }
     bool is_pinned() const { return d_host && d_host->is_pinned(); }
@@ -27,6 +34,7 @@ public:
     //! The items that fit in the smaller ring.
     position capacity() const;
 
+    //! Null if there is no ring.
     char* address(side where, position item) const;
 
     //! Copies all that \p smaller holds, up to item \p end. Nothing may be writing to it.
@@ -34,6 +42,7 @@ public:
 
 private:
     size_t d_item_size;
+    position d_fused_items = 0;
     std::unique_ptr<ring> d_host;
     std::shared_ptr<ring> d_device;
 };

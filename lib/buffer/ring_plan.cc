@@ -27,12 +27,18 @@ ring_plan::ring_plan(size_t item_size,
     }
 }
 
-size_t ring_plan::full_speed_bytes(bool has_host_ring, bool beside_costly_block) const
+size_t ring_plan::full_speed_bytes(bool has_host_ring,
+                                   bool beside_costly_block,
+                                   size_t fused_beside) const
 {
     const ring_sizes preferred = preferred_ring_sizes();
+    // One kernel must outlast the calls of all its blocks. The rings at the two ends of a
+    // chain share what its fused edges would have taken.
+    const size_t beside_chain = std::min(preferred.large_device_bytes,
+                                         preferred.device_bytes / 2 * (2 + fused_beside));
     const size_t usual = has_host_ring         ? preferred.host_bytes
                          : beside_costly_block ? preferred.large_device_bytes
-                                               : preferred.device_bytes;
+                                               : beside_chain;
     const bool fill_is_bounded = static_cast<size_t>(most_fill) < usual / item_size;
     return is_configured
                ? least_bytes

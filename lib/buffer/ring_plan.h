@@ -31,7 +31,10 @@ struct ring_plan {
               std::optional<position> most_items);
 
     //! The size at which the edge runs at full speed, if memory is no object.
-    size_t full_speed_bytes(bool has_host_ring, bool beside_costly_block) const;
+    //! \p fused_beside is as in fusion_plan.
+    size_t full_speed_bytes(bool has_host_ring,
+                            bool beside_costly_block,
+                            size_t fused_beside) const;
 
     //! The size that it may grow to if the flowgraph is stuck otherwise.
     size_t largest_bytes(bool has_host_ring) const;

@@ -17,6 +17,7 @@ struct block_figures {
     bool in_python = false; //!< known only of a GPU block
     bool is_loop = false;   //!< one of our feedback loops
     bool is_source = false;
+    bool is_fused = false;
     bool is_timed = false; //!< it touches a cuda_buffer, whose hooks see its calls
 
     // From the block's own thread, if it is timed.
@@ -39,6 +40,7 @@ struct block_figures {
 struct edge_figures {
     std::string name;
     bool crosses_link = false;
+    std::string why_not_fused; //!< see fusion_plan
     std::atomic<size_t> device_bytes{ 0 };
     std::atomic<size_t> host_bytes{ 0 };
     std::atomic<double> bytes_written{ 0 };

@@ -42,6 +42,11 @@ cudaStream_t work_call::overlapping_stream(size_t bytes) const
                : stream;
 }
 
+fused_block* work_call::fusion() const
+{
+    return d_thread != nullptr ? d_thread->fusion() : nullptr;
+}
+
 void work_call::count_joins(unsigned joins, unsigned unchecked) const
 {
     if (d_thread != nullptr) {

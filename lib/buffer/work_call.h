@@ -8,6 +8,7 @@
 namespace gr::cuda {
 
 class block_thread;
+class fused_block;
 
 //! All that one call of a block is told. Its pointers are on the device.
 class work_call
@@ -44,6 +45,10 @@ public:
      * earlier call wrote. A large call then starts while the one before it drains.
      */
     cudaStream_t overlapping_stream(size_t bytes) const;
+
+    //! Null unless the block is fused. Then it must give its work to this, as its ports
+    //! may have no samples.
+    fused_block* fusion() const;
 
     //! For the report: a feedback loop's \p joins, of which it took some \p unchecked.
     void count_joins(unsigned joins, unsigned unchecked) const;

@@ -5,24 +5,29 @@
 #include <cuda_runtime_api.h>
 
 #include <memory>
+#include <mutex>
 #include <string>
 
 namespace gr::cuda {
 
-//! Owns a kernel that NVRTC has compiled for the GPU in use.
+struct launch_shape {
+    dim3 blocks;
+    unsigned threads;
+    size_t shared_bytes = 0;
+};
+
+//! Owns a kernel that NVRTC has compiled for the GPU in use, now or in an earlier
+//! process.
 class compiled_kernel
 {
 public:
     /*!
-     * \p source defines the `extern "C"` kernel \p name. The CPU backend compiles it too,
-     * and then throws.
+     * \p source defines the `extern "C"` kernel `fused`. The CPU backend only checks that
+     * it compiles, and cannot launch it.
      */
-    compiled_kernel(const std::string& source, const std::string& name);
+    explicit compiled_kernel(const std::string& source);
 
-    void launch(unsigned blocks,
-                unsigned threads,
-                void** arguments,
-                cudaStream_t stream) const;
+    void launch(const launch_shape& shape, void** arguments, cudaStream_t stream) const;
 
 private:
     struct unload {
@@ -30,6 +35,8 @@ private:
     };
     std::unique_ptr<CUlib_st, unload> d_library;
     CUfunction d_function = nullptr;
+    mutable std::mutex d_mutex;
+    mutable size_t d_allowed_shared_bytes = 0;
 };
 
 } // namespace gr::cuda

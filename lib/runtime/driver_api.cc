@@ -2,29 +2,10 @@
 #include "runtime/driver_api.h"
 
 #include "runtime/check.h"
-
-#include <dlfcn.h>
+#include "runtime/shared_library.h"
 
 namespace gr::cuda {
 namespace {
-
-void* driver_library()
-{
-    void* library = dlopen("libcuda.so.1", RTLD_NOW); // never closed, as CUDA's is not
-    if (library == nullptr) {
-        throw error(std::string("The NVIDIA driver does not load: ") + dlerror());
-    }
-    return library;
-}
-
-template <class Function>
-void resolve(void* library, Function& function, const char* name)
-{
-    function = reinterpret_cast<Function>(dlsym(library, name));
-    if (function == nullptr) {
-        throw error(std::string("The NVIDIA driver lacks ") + name + ". Update it.");
-    }
-}
 
 // The two APIs give the same numbers to the errors that they share.
 cudaError_t as_runtime_error(CUresult status) { return static_cast<cudaError_t>(status); }
@@ -34,23 +15,24 @@ cudaError_t as_runtime_error(CUresult status) { return static_cast<cudaError_t>(
 const driver_api& driver()
 {
     static const driver_api table = [] {
-        void* library = driver_library();
+        const shared_library library("libcuda.so.1", "The NVIDIA driver");
         driver_api api{};
-        resolve(library, api.get_device_attribute, "cuDeviceGetAttribute");
-        resolve(library, api.get_granularity, "cuMemGetAllocationGranularity");
-        resolve(library, api.reserve_addresses, "cuMemAddressReserve");
-        resolve(library, api.free_addresses, "cuMemAddressFree");
-        resolve(library, api.create_memory, "cuMemCreate");
-        resolve(library, api.release_memory, "cuMemRelease");
-        resolve(library, api.map, "cuMemMap");
-        resolve(library, api.unmap, "cuMemUnmap");
-        resolve(library, api.set_access, "cuMemSetAccess");
-        resolve(library, api.export_memory, "cuMemExportToShareableHandle");
-        resolve(library, api.load_library, "cuLibraryLoadData");
-        resolve(library, api.unload_library, "cuLibraryUnload");
-        resolve(library, api.get_kernel, "cuLibraryGetKernel");
-        resolve(library, api.get_function, "cuKernelGetFunction");
-        resolve(library, api.launch, "cuLaunchKernel");
+        api.get_device_attribute = library.function("cuDeviceGetAttribute");
+        api.get_granularity = library.function("cuMemGetAllocationGranularity");
+        api.reserve_addresses = library.function("cuMemAddressReserve");
+        api.free_addresses = library.function("cuMemAddressFree");
+        api.create_memory = library.function("cuMemCreate");
+        api.release_memory = library.function("cuMemRelease");
+        api.map = library.function("cuMemMap");
+        api.unmap = library.function("cuMemUnmap");
+        api.set_access = library.function("cuMemSetAccess");
+        api.export_memory = library.function("cuMemExportToShareableHandle");
+        api.load_library = library.function("cuLibraryLoadData");
+        api.unload_library = library.function("cuLibraryUnload");
+        api.get_kernel = library.function("cuLibraryGetKernel");
+        api.get_function = library.function("cuKernelGetFunction");
+        api.set_function_attribute = library.function("cuFuncSetAttribute");
+        api.launch = library.function("cuLaunchKernel");
         return api;
     }();
     return table;

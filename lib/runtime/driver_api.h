@@ -29,6 +29,7 @@ struct driver_api {
     decltype(&cuLibraryUnload) unload_library;
     decltype(&cuLibraryGetKernel) get_kernel;
     decltype(&cuKernelGetFunction) get_function;
+    decltype(&cuFuncSetAttribute) set_function_attribute;
     decltype(&cuLaunchKernel) launch;
 };
 

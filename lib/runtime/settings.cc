@@ -98,6 +98,7 @@ settings settings_from(const Lookup& named)
             .number(max_ring_bytes,
                     "a whole number of bytes up to " + std::to_string(max_ring_bytes));
     result.report = named("report").flag().value_or(result.report);
+    result.fuse = named("fuse").flag().value_or(result.fuse);
     return result;
 }
 

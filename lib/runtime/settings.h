@@ -18,6 +18,7 @@ struct settings {
     int device = 0;
     std::optional<size_t> min_buffer_bytes;
     bool report = false;
+    bool fuse = true;
 };
 
 /*!

@@ -10,6 +10,7 @@ target_precompile_headers(test-support PRIVATE
 compile_in_batches(test-support)
 
 add_gtest(qa_core
+    ../runtime/qa_kernel_cache.cc
     ../runtime/qa_runtime.cc
     ../memory/qa_rings.cc
     ../memory/qa_short_memory.cc
@@ -21,6 +22,7 @@ add_gtest(qa_core
     ../buffer/qa_deadlocks.cc
     ../buffer/qa_faults.cc
     ../buffer/qa_flow.cc
+    ../buffer/qa_fusion.cc
     ../buffer/qa_gpu_time.cc
     ../buffer/qa_memory.cc
     ../buffer/qa_ordering.cc

@@ -34,7 +34,7 @@ public:
 
     /*!
      * \throws std::invalid_argument that points at a mistake in \p formula, and otherwise
-     * gr::cuda::error on the CPU backend.
+     * gr::cuda::error if the CUDA backend finds no NVRTC.
      */
     static sptr make(const std::string& formula,
                      const std::vector<type>& in_types,

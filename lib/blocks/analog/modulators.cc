@@ -89,6 +89,14 @@ public:
     }
 
 private:
+    fusion_traits traits_for_fusion() const override
+    {
+        fusion_traits traits = pointwise_block::traits_for_fusion();
+        traits.takes_no_work = traits.leaves_no_work =
+            "keeps the last sample of each call";
+        return traits;
+    }
+
     unsigned prepare(op& now, uint64_t /*first*/, unsigned most) override
     {
         now.watched = most - 1;

@@ -5,6 +5,7 @@
 #include "blocks/pointwise/pointwise_block.h"
 #include "dsp/channels/radio_faults.h"
 #include "dsp/filters/iir.h"
+#include "dsp/pointwise/conversion.h"
 #include "dsp/sources/noise.h"
 #include "runtime/allocation.h"
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "buffer/fused_block.h"
+#include "buffer/work_call.h"
 #include "runtime/backend_api.h"
 
 #include <gnuradio/types.h>
@@ -20,6 +22,16 @@ inline void copy_ports(const gr_vector_const_void_star& inputs,
                               bytes,
                               cudaMemcpyDeviceToDevice,
                               stream);
+    }
+}
+
+//! Likewise, for a block that may be fused.
+inline void pass_on(const work_call& call, size_t bytes)
+{
+    if (fused_block* chain = call.fusion()) {
+        chain->pass_on(call, static_cast<int64_t>(bytes));
+    } else {
+        copy_ports(call.inputs, call.outputs, bytes, call.stream);
     }
 }
 

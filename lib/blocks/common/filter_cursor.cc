@@ -162,7 +162,7 @@ int filter_cursor::outputs(int room, int available, unsigned past)
         d_out_size);
 }
 
-void filter_cursor::advance(int outputs, unsigned past)
+int filter_cursor::advance(int outputs, unsigned past)
 {
     // A tag goes to the nearest output, in the call that makes it: later it would be
     // lost.
@@ -186,6 +186,7 @@ void filter_cursor::advance(int outputs, unsigned past)
     d_unconsumed += kept;
     d_untagged = tagged - passed;
     d_phase = (d_phase + int64_t{ outputs }) % d_interpolation;
+    return static_cast<int>(passed - kept);
 }
 
 } // namespace gr::cuda

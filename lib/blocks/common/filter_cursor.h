@@ -63,8 +63,8 @@ public:
     //! The next output's number, modulo the interpolation.
     unsigned phase() const { return d_phase; }
 
-    //! Moves the tags, and consumes. \p outputs is above 0.
-    void advance(int outputs, unsigned past);
+    //! Moves the tags, and consumes. \p outputs is above 0. Returns the items consumed.
+    int advance(int outputs, unsigned past);
 
 private:
     void require_room_for(unsigned past) const;

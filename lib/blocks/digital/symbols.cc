@@ -4,8 +4,8 @@
 
 #include "blocks/pointwise/pointwise_block.h"
 #include "buffer/messages.h"
-#include "dsp/digital/decisions.h"
 #include "dsp/digital/symbol_table.h"
+#include "dsp/pointwise/conversion.h"
 #include "runtime/device_table.h"
 
 #include <list>

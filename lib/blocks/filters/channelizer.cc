@@ -4,6 +4,7 @@
 #include "blocks/common/filter_cursor.h"
 #include "blocks/common/general_block.h"
 #include "blocks/common/guarded.h"
+#include "blocks/common/kernel_block.h"
 #include "blocks/common/whole_calls.h"
 #include "blocks/filters/channelizer_limits.h"
 #include "blocks/filters/polyphase_taps.h"
@@ -11,9 +12,9 @@
 #include "dsp/filters/filterbank.h"
 #include "dsp/spectra/fft_plan.h"
 #include "runtime/device_table.h"
+#include "runtime/shared_with_device.h"
 
 #include <numeric>
-#include <optional>
 
 namespace gr::cuda {
 namespace {
@@ -21,7 +22,84 @@ namespace {
 constexpr int most_bank_taps = 1 << 26;
 constexpr unsigned mapped_points = 1U << 21; //!< that a channel map sorts at once
 
-class channelizer_impl final : public general_block<channelizer_ccf>
+struct channel_mapping {
+    device_array<int> sources;
+    device_array<float2> unmapped;
+};
+
+struct channelizer_stages {
+    std::shared_ptr<const dsp::filterbank> bank;
+    std::shared_ptr<dsp::fft_plan> fft;         //!< null if the bank has no need of one
+    std::shared_ptr<const channel_mapping> map; //!< or null
+};
+
+class channelizing final : public dsp::kernel_call
+{
+public:
+    //! The pointer of \p input is not used. \p first_frame counts from the start of the
+    //! stream.
+    channelizing(const layout& sizes,
+                 channelizer_stages stages,
+                 unsigned hop,
+                 const dsp::filter_input<float2>& input,
+                 uint64_t first_frame)
+        : kernel_call(sizes),
+          d_stages(std::move(stages)),
+          d_hop(hop),
+          d_input(input),
+          d_first_frame(first_frame)
+    {
+    }
+
+    dsp::stream_span values_for(dsp::item_range frames) const override
+    {
+        const auto existing = [&](int64_t item) {
+            return std::clamp<int64_t>(d_input.start + item, 0, d_input.count);
+        };
+        const dsp::stream_span hops = frames.span() * d_hop;
+        return { existing(hops.begin), existing(hops.end + d_stages.bank->past()) };
+    }
+
+    bool is_one_job() const override { return !d_stages.fft && !d_stages.map; }
+
+    void run(dsp::item_range frames,
+             const void* in,
+             void* out,
+             const dsp::job_queue& queue) const override
+    {
+        const auto& [bank, fft, map] = d_stages;
+        const unsigned channels = sizes.item_values;
+        const dsp::stream_span read = values_for(frames);
+        const unsigned piece = map ? mapped_points / channels : frames.count;
+        for (unsigned done = 0; done < frames.count; done += piece) {
+            const unsigned count = std::min(frames.count - done, piece);
+            const int64_t first = int64_t{ frames.first } + done;
+            const dsp::filter_input<float2> samples{
+                static_cast<const float2*>(in),
+                static_cast<unsigned>(read.size()),
+                static_cast<int>(d_input.start + first * d_hop - read.begin)
+            };
+            float2* mapped = static_cast<float2*>(out) + size_t{ done } * channels;
+            float2* unmapped = map ? map->unmapped.data() : mapped;
+            bank->run(samples, d_first_frame + first, unmapped, count, queue);
+            if (fft) {
+                fft->run(unmapped, unmapped, count, queue.stream);
+            }
+            if (map) {
+                dsp::select_channels(
+                    unmapped, map->sources.data(), channels, mapped, count, queue.stream);
+            }
+        }
+    }
+
+private:
+    channelizer_stages d_stages;
+    unsigned d_hop;
+    dsp::filter_input<float2> d_input;
+    uint64_t d_first_frame;
+};
+
+class channelizer_impl final : public general_block<channelizer_ccf>, public fusable
 {
 public:
     channelizer_impl(unsigned channels, unsigned hop, const std::vector<float>& taps)
@@ -30,11 +108,7 @@ public:
                         one_port(static_cast<int>(channels * sizeof(gr_complex)))),
           d_channels(channels),
           d_hop(hop),
-          d_state({ taps, bank_of(taps), std::nullopt }),
-          d_fft(d_state.with([&](state& now) {
-              return now.bank.transforms() ? nullptr
-                                           : dsp::fft_plan::make(channels, true);
-          })),
+          d_state({ taps, stages_for(taps) }),
           d_cursor(*this, 1, d_hop, past())
     {
     }
@@ -46,11 +120,10 @@ public:
 
     void set_taps(const std::vector<float>& taps) override
     {
-        dsp::filterbank next = bank_of(taps);
-        if_idle([&] { d_cursor.reserve(next.past()); });
+        auto next = bank_of(taps);
+        if_idle([&] { d_cursor.reserve(next->past()); });
         d_state.with([&](state& running) {
-            finish_overlapping_calls();
-            std::swap(running.bank, next);
+            std::swap(running.stages.bank, next);
             running.taps = taps;
         });
     }
@@ -66,35 +139,45 @@ public:
         std::transform(newmap.begin(), newmap.end(), sources.begin(), [&](int channel) {
             return within("a channel in newmap", channel, 0, d_channels - 1);
         });
-        std::optional<mapping> next{ { device_table(sources),
-                                       device_array<float2>(mapped_points) } };
-        d_state.with([&](state& running) {
-            synchronize_stream();
-            std::swap(running.map, next);
-        });
+        auto next = make_shared_with_device<channel_mapping>(channel_mapping{
+            device_table(sources), device_array<float2>(mapped_points) });
+        d_state.with([&](state& running) { std::swap(running.stages.map, next); });
     }
 
 private:
-    struct mapping {
-        device_array<int> sources;
-        device_array<float2> unmapped;
-    };
-
     struct state {
         std::vector<float> taps;
-        dsp::filterbank bank;
-        std::optional<mapping> map;
+        channelizer_stages stages;
     };
 
-    dsp::filterbank bank_of(const std::vector<float>& taps) const
+    std::shared_ptr<const dsp::filterbank> bank_of(const std::vector<float>& taps) const
     {
         within("the number of taps", taps.size(), 1, most_bank_taps);
-        return { d_channels, d_hop, taps };
+        return make_shared_with_device<dsp::filterbank>(d_channels, d_hop, taps);
     }
 
-    unsigned past()
+    channelizer_stages stages_for(const std::vector<float>& taps) const
     {
-        return d_state.with([](state& now) { return now.bank.past(); });
+        const auto bank = bank_of(taps);
+        return { bank,
+                 bank->transforms() ? nullptr : dsp::fft_plan::make(d_channels, true),
+                 nullptr };
+    }
+
+    unsigned past() const { return d_state.get(&state::stages).bank->past(); }
+
+    fusion_traits traits_for_fusion() const override
+    {
+        constexpr double most_reads_worth_fusing = 3;
+        const channelizer_stages stages = d_state.get(&state::stages);
+        fusion_traits traits =
+            kernel_traits<float2, float2>(stages.map   ? "has a channel map"
+                                          : stages.fft ? "has an FFT of its own"
+                                                       : nullptr);
+        if (stages.bank->reads_per_sample() > most_reads_worth_fusing) {
+            traits.takes_no_work = "reads each sample many times";
+        }
+        return traits;
     }
 
     void begin_run(int leading_zeros) override
@@ -106,61 +189,31 @@ private:
 
     int process(const work_call& call) override
     {
-        return d_state.with([&](state& now) {
-            const int multiple = multiple_of(*this);
-            const int piece =
-                now.map ? static_cast<int>(mapped_points / d_channels) : call.room;
-            const int most =
-                d_cursor.outputs(std::min(call.room, std::max(piece, multiple)),
-                                 call.available,
-                                 now.bank.past());
-            if (most == 0) {
-                return 0;
-            }
-            const int frames = d_fft && multiple == 1
-                                   ? static_cast<int>(dsp::fft_plan::whole_batch(most))
-                                   : most;
-            auto in = d_cursor.input<float2>(call.inputs[0], frames, now.bank.past());
-            auto* out = call.out<float2>();
-            for (int left = frames; left > 0; left -= piece) {
-                const unsigned count = std::min(left, piece);
-                channelize(call, now, in, out, count);
-                in.start += static_cast<int>(count * d_hop);
-                out += size_t{ count } * d_channels;
-            }
-            d_cursor.advance(frames, now.bank.past());
-            return frames;
-        });
-    }
-
-    //! With a map, \p frames hold at most mapped_points.
-    void channelize(const work_call& call,
-                    const state& now,
-                    const dsp::filter_input<float2>& in,
-                    float2* out,
-                    unsigned frames)
-    {
-        const size_t bytes = 2 * sizeof(float2) * frames * d_channels;
-        float2* channels = now.map ? now.map->unmapped.data() : out;
-        now.bank.run(in,
-                     d_frames,
-                     channels,
-                     frames,
-                     d_fft || now.map ? call.stream : call.overlapping_stream(bytes));
-        if (d_fft) {
-            d_fft->run(channels, channels, frames, call.stream);
+        const channelizer_stages stages = d_state.get(&state::stages);
+        const unsigned past = stages.bank->past();
+        const int most = d_cursor.outputs(call.room, call.available, past);
+        if (most == 0) {
+            return 0;
         }
-        if (now.map) {
-            dsp::select_channels(
-                channels, now.map->sources.data(), d_channels, out, frames, call.stream);
-        }
+        const int frames = stages.fft && multiple_of(*this) == 1
+                               ? static_cast<int>(dsp::fft_plan::whole_batch(most))
+                               : most;
+        const auto input = d_cursor.input<float2>(nullptr, frames, past);
+        const auto type = dsp::value_type::of<float2>();
+        const dsp::kernel_call::layout sizes{ type,
+                                              type,
+                                              static_cast<unsigned>(frames),
+                                              d_channels,
+                                              d_cursor.advance(frames, past),
+                                              !stages.fft && !stages.map };
+        queue_kernel(call, channelizing(sizes, stages, d_hop, input, d_frames));
         d_frames += frames;
+        return frames;
     }
 
     const unsigned d_channels;
     const unsigned d_hop;
     guarded<state> d_state;
-    std::unique_ptr<dsp::fft_plan> d_fft; //!< null if the bank has no need of one
     filter_cursor d_cursor;
     uint64_t d_frames = 0;
 };

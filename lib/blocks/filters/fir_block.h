@@ -4,9 +4,11 @@
 #include "blocks/common/filter_cursor.h"
 #include "blocks/common/general_block.h"
 #include "blocks/common/guarded.h"
+#include "blocks/common/kernel_block.h"
 #include "blocks/common/values.h"
 #include "buffer/ports.h"
-#include "dsp/filters/fir.h"
+#include "dsp/filters/filtering.h"
+#include "runtime/shared_with_device.h"
 
 namespace gr::cuda {
 
@@ -33,7 +35,7 @@ size_t most_taps_for(const dsp::fir_shape& shape)
 
 //! Implements the FIR filter \p Interface, apart from its accessors of the rates.
 template <class Interface, class In, class Out, class Tap>
-class fir_block : public general_block<Interface>
+class fir_block : public general_block<Interface>, public fusable
 {
 public:
     std::vector<Tap> taps() const override
@@ -103,7 +105,7 @@ private:
     struct filter {
         dsp::fir_shape shape;
         unsigned past;
-        std::unique_ptr<dsp::fir<sample>> engine;
+        std::shared_ptr<const dsp::fir<sample>> engine;
     };
 
     static filter filter_of(const design& wanted)
@@ -113,7 +115,7 @@ private:
             within("the number of taps", taps.size(), 1, most_taps_for<Out>(shape));
         return { shape,
                  dsp::divide_up(count, shape.interpolation) - 1,
-                 dsp::fir<sample>::make(shape, to_device(taps)) };
+                 shared_with_device(dsp::fir<sample>::make(shape, to_device(taps))) };
     }
 
     void replace(design& present, design wanted)
@@ -123,10 +125,7 @@ private:
             follow(next);
             d_cursor.reserve(next.past);
         });
-        d_filter.with([&](filter& running) {
-            finish_overlapping_calls();
-            std::swap(running, next);
-        });
+        d_filter.with([&](filter& running) { std::swap(running, next); });
         present = std::move(wanted);
     }
 
@@ -141,6 +140,16 @@ private:
             follow(now);
             d_cursor.begin_run(leading_zeros, now.past);
         });
+    }
+
+    fusion_traits traits_for_fusion() const override
+    {
+        const bool converts = storage<In> != dsp::stored_as::samples ||
+                              storage<Out> != dsp::stored_as::samples;
+        return kernel_traits<on_device_t<In>, on_device_t<Out>>(
+            converts               ? "converts its samples"
+            : shape().channels > 1 ? "has several channels"
+                                   : nullptr);
     }
 
     int least_input() const override { return d_cursor.least_input(); }
@@ -161,9 +170,15 @@ private:
                                        storage<In>,
                                        storage<Out> };
             prepare(job, now.past, now.shape.decimation);
-            const size_t bytes = job.in.count * sizeof(In) + count * sizeof(Out);
-            now.engine->run(job, call.overlapping_stream(bytes * now.shape.channels));
-            d_cursor.advance(count, now.past);
+            const int64_t consumed = d_cursor.advance(count, now.past);
+            const dsp::kernel_call::layout sizes{ dsp::value_type::of<on_device_t<In>>(),
+                                                  dsp::value_type::of<on_device_t<Out>>(),
+                                                  job.outputs,
+                                                  now.shape.channels,
+                                                  consumed * now.shape.channels };
+            queue_kernel(
+                call,
+                dsp::filtering<sample>(sizes, now.engine, now.shape, now.past + 1, job));
             return count;
         });
     }

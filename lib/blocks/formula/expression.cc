@@ -5,6 +5,8 @@
 #include "blocks/common/guarded.h"
 #include "blocks/common/values.h"
 #include "blocks/common/whole_calls.h"
+#include "buffer/fusable.h"
+#include "buffer/fused_block.h"
 #include "buffer/messages.h"
 #include "buffer/ports.h"
 #include "dsp/formula/formula_kernel.h"
@@ -55,14 +57,14 @@ expression::numbers changes_in(const pmt::pmt_t& message)
     return changes;
 }
 
-class expression_impl final : public fixed_rate_block<expression>
+class expression_impl final : public fixed_rate_block<expression>, public fusable
 {
 public:
     expression_impl(const dsp::formula& formula, numbers parameters, size_t vlen)
         : fixed_rate_block("cuda_expression",
                            typed_ports(formula.inputs, vlen),
                            typed_ports({ formula.output }, vlen)),
-          d_kernel(formula),
+          d_kind(dsp::kind_of(formula)),
           d_parameters(std::move(parameters)),
           d_vlen(vlen),
           d_out_size(vlen * dsp::size_of(formula.output))
@@ -90,6 +92,11 @@ public:
 
     numbers parameters() const override { return d_parameters.get(); }
 
+    fusion_traits traits_for_fusion() const override
+    {
+        return fusion_traits::of(*d_kind);
+    }
+
     int process(const work_call& call) override
     {
         std::vector<float2> values;
@@ -99,16 +106,22 @@ public:
             }
         });
         const int items = whole_call(*this, call.room, d_out_size);
-        d_kernel.apply(std::move(values),
-                       list_of(call.inputs),
-                       call.outputs[0],
-                       items * d_vlen,
-                       call.overlapping_stream(items * d_item_bytes));
+        values.emplace_back();
+        if (fused_block* chain = call.fusion()) {
+            chain->apply(call, { d_kind, values.data(), nullptr, 1 }, 0, items * d_vlen);
+        } else {
+            d_kind->apply(values.data(),
+                          list_of(call.inputs),
+                          call.outputs[0],
+                          items * d_vlen,
+                          call.overlapping_stream(items * d_item_bytes),
+                          {});
+        }
         return items;
     }
 
 private:
-    const dsp::formula_kernel d_kernel;
+    const std::shared_ptr<const dsp::pointwise_kind> d_kind;
     guarded<numbers> d_parameters;
     const size_t d_vlen;
     const size_t d_out_size;

@@ -19,6 +19,7 @@
 #include "buffer/ports.h"
 #include "dsp/pointwise/arithmetic.h"
 #include "runtime/device_table.h"
+#include "runtime/shared_with_device.h"
 
 namespace gr::cuda {
 namespace {
@@ -62,10 +63,9 @@ public:
               typed_name<T, T>(stem),
               { nullptr, dsp::divider(count_of("the length of k", k.size(), sizeof(T))) },
               k.size()),
-          d_k(k),
-          d_table(device_table(to_device(k)))
+          d_k(k)
     {
-        this->d_op.with([&](op& now) { now.k = d_table.data(); });
+        upload(k);
     }
 
     std::vector<T> k() const override { return d_k.get(); }
@@ -74,19 +74,25 @@ public:
     {
         d_k.with([&](std::vector<T>& held) {
             within("the length of k", k.size(), held.size(), held.size());
-            auto table = device_table(to_device(k));
-            this->d_op.with([&](op& now) {
-                finish_overlapping_calls();
-                std::swap(d_table, table);
-                now.k = d_table.data();
-            });
+            upload(k);
             held = k;
         });
     }
 
 private:
+    void upload(const std::vector<T>& k)
+    {
+        const auto table = make_shared_with_device<device_array<on_device_t<T>>>(
+            device_table(to_device(k)));
+        std::shared_ptr<const void> former =
+            table; // which waits as it goes, so not under the lock
+        this->d_op.with([&](op& now) {
+            now.k = table->data();
+            std::swap(this->d_tables, former);
+        });
+    }
+
     guarded<std::vector<T>> d_k;
-    device_array<on_device_t<T>> d_table;
 };
 
 template <class T, class Op = dsp::gate<on_device_t<T>>>
@@ -105,7 +111,8 @@ public:
     void set_mute(bool mute) override { this->d_op.set(&Op::is_shut, mute); }
 };
 
-class exponentiate_impl final : public fixed_rate_block<exponentiate_const_cci>
+class exponentiate_impl final : public fixed_rate_block<exponentiate_const_cci>,
+                                public fusable
 {
 public:
     exponentiate_impl(int exponent, int size)
@@ -123,11 +130,23 @@ public:
         return ninputs == noutputs;
     }
 
+    fusion_traits traits_for_fusion() const override
+    {
+        return fusion_traits::of(*dsp::kind_of<dsp::whole_power>());
+    }
+
     int process(const work_call& call) override
     {
         const int count = whole_call(*this, call.room, d_size);
         const dsp::whole_power op{ static_cast<unsigned>(
             std::max(d_exponent.load(), 1)) };
+        if (fused_block* chain = call.fusion()) {
+            chain->apply(call,
+                         { dsp::kind_of<dsp::whole_power>(), &op, nullptr, 1 },
+                         0,
+                         count * d_size / sizeof(float2));
+            return count;
+        }
         cudaStream_t stream =
             call.overlapping_stream(2 * call.inputs.size() * count * d_size);
         for (size_t port = 0; port < call.inputs.size(); ++port) {

@@ -5,6 +5,8 @@
 #include "blocks/common/guarded.h"
 #include "blocks/common/values.h"
 #include "blocks/common/whole_calls.h"
+#include "buffer/fusable.h"
+#include "buffer/fused_block.h"
 #include "buffer/ports.h"
 #include "dsp/pointwise/pointwise.h"
 
@@ -27,7 +29,7 @@ struct items_per_value {
 
 //! Implements the block \p Interface by applying \p Op to each value.
 template <class Interface, class Op>
-class pointwise_block : public fixed_rate_block<Interface>
+class pointwise_block : public fixed_rate_block<Interface>, public fusable
 {
     using input = typename Op::input;
     using output = typename Op::output;
@@ -72,6 +74,11 @@ public:
         return true;
     }
 
+    fusion_traits traits_for_fusion() const override
+    {
+        return fusion_traits::of(*dsp::kind_of<Op>());
+    }
+
     int process(const work_call& call) override
     {
         const size_t out_size = d_vlen * sizeof(output) / d_items_per_value;
@@ -80,12 +87,27 @@ public:
         const size_t value_bytes =
             call.inputs.size() * sizeof(input) + call.outputs.size() * sizeof(output);
         d_op.with([&](Op& op) {
-            cudaStream_t stream = call.overlapping_stream(values * value_bytes);
             dsp::position next{ call.first_output / d_items_per_value * d_vlen };
             while (next.in_call < values) {
                 const unsigned count = prepare(op, next.in_stream, values - next.in_call);
-                dsp::pointwise<Op>::apply(
-                    op, list_of(call.inputs), list_of(call.outputs), count, stream, next);
+                if (fused_block* chain = call.fusion()) {
+                    chain->apply(call,
+                                 { dsp::kind_of<Op>(),
+                                   &op,
+                                   d_tables,
+                                   static_cast<unsigned>(d_vlen) },
+                                 next.in_call,
+                                 count);
+                } else {
+                    dsp::pointwise<Op>::apply(
+                        op,
+                        list_of(call.inputs),
+                        list_of(call.outputs),
+                        count,
+                        call.overlapping_stream(values * value_bytes),
+                        next,
+                        next.in_call);
+                }
                 next = next + count;
             }
         });
@@ -103,6 +125,8 @@ protected:
     }
 
     mutable guarded<Op> d_op; //!< a getter may have to wait under its lock
+    //! What the functor points to, from shared_with_device(). d_op's lock guards it.
+    std::shared_ptr<const void> d_tables;
 
 private:
     size_t d_vlen = 1;

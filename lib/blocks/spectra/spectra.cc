@@ -5,12 +5,14 @@
 #include "blocks/common/fixed_rate_block.h"
 #include "blocks/common/general_block.h"
 #include "blocks/common/guarded.h"
+#include "blocks/common/kernel_block.h"
 #include "blocks/common/tag_mover.h"
 #include "blocks/common/values.h"
 #include "blocks/common/whole_calls.h"
 #include "buffer/ports.h"
 #include "dsp/spectra/averaged_spectrum.h"
 #include "dsp/spectra/windowed_fft.h"
+#include "runtime/shared_with_device.h"
 
 #include <atomic>
 #include <numeric>
@@ -32,8 +34,41 @@ unsigned checked_size(int fft_size, const std::vector<float>& window)
     return size;
 }
 
+using shared_fft = std::shared_ptr<const dsp::windowed_fft>;
+
+class transforming final : public dsp::kernel_call
+{
+public:
+    transforming(shared_fft fft, dsp::value_type input, unsigned frames, unsigned size)
+        : kernel_call({ input,
+                        dsp::value_type::of<float2>(),
+                        frames,
+                        size,
+                        int64_t{ frames } * size,
+                        fft->is_one_job() }),
+          d_fft(std::move(fft))
+    {
+    }
+
+    dsp::stream_span values_for(dsp::item_range frames) const override
+    {
+        return frames.span() * sizes.item_values;
+    }
+    bool is_one_job() const override { return d_fft->is_one_job(); }
+    void run(dsp::item_range frames,
+             const void* in,
+             void* out,
+             const dsp::job_queue& queue) const override
+    {
+        d_fft->run(in, static_cast<float2*>(out), frames.count, queue);
+    }
+
+private:
+    shared_fft d_fft;
+};
+
 template <class T, bool Forward>
-class fft_v_impl final : public fixed_rate_block<fft_v<T, Forward>>
+class fft_v_impl final : public fixed_rate_block<fft_v<T, Forward>>, public fusable
 {
 public:
     fft_v_impl(unsigned size, const std::vector<float>& window, bool shift, int nthreads)
@@ -42,7 +77,7 @@ public:
               one_port(static_cast<int>(size * sizeof(T))),
               one_port(static_cast<int>(size * sizeof(gr_complex)))),
           d_layout{ size, Forward, std::is_same_v<T, float>, shift },
-          d_fft({ d_layout, window }),
+          d_fft(make_shared_with_device<dsp::windowed_fft>(d_layout, window)),
           d_nthreads(nthreads)
     {
     }
@@ -52,37 +87,41 @@ public:
         if (!fits(window, d_layout.size)) {
             return false;
         }
-        dsp::windowed_fft next(d_layout, window);
-        d_fft.with([&](dsp::windowed_fft& running) {
-            this->synchronize_stream();
-            running = std::move(next);
-        });
+        shared_fft next = make_shared_with_device<dsp::windowed_fft>(d_layout, window);
+        d_fft.with([&](shared_fft& running) { std::swap(running, next); });
         return true;
     }
 
     void set_nthreads(int n) override { d_nthreads = n; }
     int nthreads() const override { return d_nthreads; }
 
+    fusion_traits traits_for_fusion() const override
+    {
+        return kernel_traits<on_device_t<T>, float2>(
+            dsp::is_block_fft_size(d_layout.size)
+                ? nullptr
+                : "has a size that is no power of two from 256 to 8192");
+    }
+
     int process(const work_call& call) override
     {
-        const size_t size = d_layout.size;
-        const int most = whole_call(*this, call.room, size * sizeof(gr_complex));
-        const int multiple = multiple_of(*this);
-        return d_fft.with([&](dsp::windowed_fft& fft) {
-            int done = 0;
-            while (done < most && (done == 0 || done % multiple != 0)) {
-                done += static_cast<int>(fft.run(call.in<T>() + done * size,
-                                                 call.out<float2>() + done * size,
-                                                 most - done,
-                                                 call.stream));
-            }
-            return done;
-        });
+        const shared_fft fft = d_fft.get();
+        const unsigned most =
+            whole_call(*this, call.room, d_layout.size * sizeof(gr_complex));
+        const unsigned frames =
+            multiple_of(*this) == 1 ? fft->quickest_batch(most) : most;
+        if (frames > 0) {
+            queue_kernel(
+                call,
+                transforming(
+                    fft, dsp::value_type::of<on_device_t<T>>(), frames, d_layout.size));
+        }
+        return static_cast<int>(frames);
     }
 
 private:
     const dsp::fft_layout d_layout;
-    guarded<dsp::windowed_fft> d_fft;
+    guarded<shared_fft> d_fft;
     std::atomic<int> d_nthreads;
 };
 

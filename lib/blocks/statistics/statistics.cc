@@ -7,6 +7,7 @@
 #include "blocks/common/filter_cursor.h"
 #include "blocks/common/fixed_rate_block.h"
 #include "blocks/common/general_block.h"
+#include "blocks/common/kernel_block.h"
 #include "blocks/common/whole_calls.h"
 #include "blocks/pointwise/pointwise_block.h"
 #include "buffer/ports.h"
@@ -19,7 +20,43 @@ namespace gr::cuda {
 namespace {
 
 template <class T>
-class integrate_impl final : public fixed_rate_block<integrate<T>>
+class integrating final : public dsp::kernel_call
+{
+public:
+    integrating(unsigned items, unsigned group, unsigned vlen)
+        : kernel_call({ dsp::value_type::of<T>(),
+                        dsp::value_type::of<T>(),
+                        items,
+                        vlen,
+                        int64_t{ items } * group * vlen }),
+          d_group(group)
+    {
+    }
+
+    dsp::stream_span values_for(dsp::item_range sums) const override
+    {
+        return sums.span() * d_group * sizes.item_values;
+    }
+    bool is_one_job() const override { return true; }
+    void run(dsp::item_range sums,
+             const void* in,
+             void* out,
+             const dsp::job_queue& queue) const override
+    {
+        dsp::sum_groups(static_cast<const T*>(in),
+                        static_cast<T*>(out),
+                        sums.count,
+                        d_group,
+                        sizes.item_values,
+                        queue);
+    }
+
+private:
+    unsigned d_group;
+};
+
+template <class T>
+class integrate_impl final : public fixed_rate_block<integrate<T>>, public fusable
 {
 public:
     integrate_impl(int decim, int size)
@@ -31,15 +68,19 @@ public:
     {
     }
 
+    fusion_traits traits_for_fusion() const override
+    {
+        return kernel_traits<on_device_t<T>, on_device_t<T>>();
+    }
+
     int process(const work_call& call) override
     {
         const int count = whole_call(*this, call.room, d_size);
-        dsp::sum_groups(call.in<on_device_t<T>>(),
-                        call.out<on_device_t<T>>(),
-                        count,
-                        this->decimation(),
-                        d_size / sizeof(T),
-                        call.stream);
+        if (count > 0) {
+            queue_kernel(call,
+                         integrating<on_device_t<T>>(
+                             count, this->decimation(), d_size / sizeof(T)));
+        }
         return count;
     }
 

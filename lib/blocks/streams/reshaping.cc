@@ -15,6 +15,7 @@
 #include "blocks/common/guarded.h"
 #include "blocks/common/values.h"
 #include "blocks/common/whole_calls.h"
+#include "buffer/fusable.h"
 #include "buffer/ports.h"
 #include "dsp/streams/rearrange.h"
 
@@ -35,7 +36,7 @@ struct vector_sizes {
 };
 
 template <class Interface>
-class regrouping_impl final : public fixed_rate_block<Interface>
+class regrouping_impl final : public fixed_rate_block<Interface>, public fusable
 {
 public:
     regrouping_impl(const std::string& name, int in_size, int out_size, unsigned ratio)
@@ -44,9 +45,11 @@ public:
     {
     }
 
+    fusion_traits traits_for_fusion() const override { return {}; }
+
     int process(const work_call& call) override
     {
-        copy_ports(call.inputs, call.outputs, call.room * d_size, call.stream);
+        pass_on(call, call.room * d_size);
         return call.room;
     }
 

@@ -11,6 +11,7 @@
 #include "blocks/common/general_block.h"
 #include "blocks/common/tag_mover.h"
 #include "blocks/common/whole_calls.h"
+#include "buffer/fusable.h"
 #include "buffer/messages.h"
 #include "buffer/ports.h"
 #include "dsp/streams/rearrange.h"
@@ -21,7 +22,7 @@
 namespace gr::cuda {
 namespace {
 
-class copy_impl final : public general_block<copy>
+class copy_impl final : public general_block<copy>, public fusable
 {
 public:
     explicit copy_impl(int size)
@@ -41,6 +42,13 @@ public:
     }
 
 private:
+    fusion_traits traits_for_fusion() const override
+    {
+        fusion_traits traits;
+        traits.leaves_no_work = "may be told to drop items";
+        return traits;
+    }
+
     int least_input() const override { return multiple_of(*this); }
 
     int process(const work_call& call) override
@@ -50,7 +58,7 @@ private:
         if (!d_enabled) {
             return 0;
         }
-        copy_ports(call.inputs, call.outputs, count * d_size, call.stream);
+        pass_on(call, count * d_size);
         return count;
     }
 

@@ -51,8 +51,6 @@ struct offset_noisy_sample {
 
 } // namespace
 
-template struct pointwise<quantization>;
-
 void radio_faults::apply(const float2* in,
                          const float* jitter,
                          float2* out,

@@ -23,18 +23,6 @@ struct radio_faults {
                cudaStream_t stream) const;
 };
 
-struct quantization {
-    using input = float;
-    using output = float;
-    float steps_in_one;
-    float step;
-
-    __host__ __device__ float operator()(float x) const
-    {
-        return static_cast<float>(saturated<int16_t>(x * steps_in_one)) * step;
-    }
-};
-
 //! Turns each sample by the ramp, and adds complex Gaussian noise.
 struct offset_and_noise {
     phase_ramp ramp;

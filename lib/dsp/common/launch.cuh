@@ -1,14 +1,11 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "dsp/common/unroll.h"
+#include "dsp/common/threads.cuh"
 #include "runtime/backend_api.h"
 #include "runtime/cpu_backend.h"
 
 namespace gr::cuda::dsp {
-
-constexpr unsigned warp_threads = 32;
-constexpr unsigned block_threads = 256;
 
 //! The thread blocks that cover \p count things, \p per_thread to a thread. At least one.
 inline unsigned blocks_for(size_t count, size_t per_thread)
@@ -63,17 +60,6 @@ void for_each_index(const Body& body, size_t count, cudaStream_t stream)
                 body(index);
             }
         });
-}
-
-//! Reads memory that the kernel does not write, so that loads may pass its stores.
-template <class T>
-__host__ __device__ T read_only(const T* address)
-{
-#ifdef __CUDA_ARCH__
-    return __ldg(address);
-#else
-    return *address;
-#endif
 }
 
 } // namespace gr::cuda::dsp

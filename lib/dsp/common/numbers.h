@@ -11,11 +11,15 @@
 // Arithmetic on sample values, for both backends. Integers wrap.
 namespace gr::cuda::dsp {
 
+//! The type in which sums and products of the integer \p T wrap.
+template <class T>
+using wrapping = std::conditional_t<(sizeof(T) > sizeof(uint32_t)), uint64_t, uint32_t>;
+
 template <class T>
 __host__ __device__ T plus(T a, T b)
 {
     if constexpr (std::is_integral_v<T>) {
-        return static_cast<T>(static_cast<uint32_t>(a) + static_cast<uint32_t>(b));
+        return static_cast<T>(static_cast<wrapping<T>>(a) + static_cast<wrapping<T>>(b));
     } else if constexpr (std::is_floating_point_v<T>) {
         return a + b;
     } else {
@@ -27,7 +31,7 @@ template <class T>
 __host__ __device__ T minus(T a, T b)
 {
     if constexpr (std::is_integral_v<T>) {
-        return static_cast<T>(static_cast<uint32_t>(a) - static_cast<uint32_t>(b));
+        return static_cast<T>(static_cast<wrapping<T>>(a) - static_cast<wrapping<T>>(b));
     } else if constexpr (std::is_floating_point_v<T>) {
         return a - b;
     } else {
@@ -40,7 +44,7 @@ template <class T, class Factor>
 __host__ __device__ T times(T a, Factor b)
 {
     if constexpr (std::is_integral_v<T>) {
-        return static_cast<T>(static_cast<uint32_t>(a) * static_cast<uint32_t>(b));
+        return static_cast<T>(static_cast<wrapping<T>>(a) * static_cast<wrapping<T>>(b));
     } else if constexpr (std::is_floating_point_v<T>) {
         return a * b;
     } else if constexpr (std::is_floating_point_v<Factor>) {
@@ -70,6 +74,28 @@ __host__ __device__ inline float angle_of(float2 z)
     return atan2f(z.y + 0.0F, z.x + 0.0F);
 }
 
+__host__ __device__ inline float2 from_polar_parts(float radius, float angle)
+{
+    float2 unit;
+    sincosf(angle, &unit.y, &unit.x);
+    return times(unit, radius);
+}
+
+//! \p exponent is at least 1.
+template <class T>
+__host__ __device__ T raised_to(T base, unsigned exponent)
+{
+    for (; exponent % 2 == 0; exponent /= 2) {
+        base = times(base, base);
+    }
+    T power = base;
+    while ((exponent /= 2) != 0) {
+        base = times(base, base);
+        power = exponent % 2 == 1 ? times(power, base) : power;
+    }
+    return power;
+}
+
 //! An integer divided by 0 gives 0.
 template <class T>
 __host__ __device__ T over(T a, T b)
@@ -82,6 +108,22 @@ __host__ __device__ T over(T a, T b)
         const float2 product = times(a, conjugate(b));
         return { product.x / power_of(b), product.y / power_of(b) };
     }
+}
+
+/*!
+ * \p x / \p divisor, for a divisor that many values share. On a GPU it takes a third of
+ * a division's instructions, and rounds alike but at the ends of a float's range.
+ */
+__host__ __device__ inline float over_constant(float x, float divisor)
+{
+#ifdef __CUDA_ARCH__
+    const float reciprocal = 1 / divisor;
+    const float rough = __fmul_rn(x, reciprocal);
+    const float mended = fmaf(fmaf(-rough, divisor, x), reciprocal, rough);
+    return mended == mended ? mended : rough; // as for a divisor of 0 or infinity
+#else
+    return x / divisor;
+#endif
 }
 
 //! log10, with a finite floor for 0 and below.

@@ -11,6 +11,7 @@ namespace gr::cuda::dsp {
 //! An angle in 2^-64 turns. It wraps by itself, and sums of it never drift.
 using angle = uint64_t;
 
+#ifndef __CUDACC_RTC__ // which has no long double
 //! 0 unless \p turns is finite, as at a sample rate of 0.
 inline angle angle_of_turns(long double turns)
 {
@@ -25,6 +26,7 @@ inline angle angle_of_radians(double radians)
 {
     return angle_of_turns(radians / 6.283185307179586476925286766559L);
 }
+#endif
 
 //! In [-1, 1], rounded so that a whole fraction of a turn stays one.
 __host__ __device__ inline float half_turns(angle phase)

@@ -151,9 +151,10 @@ void expect_just_the_silent_windows(dsp::stored_as input, Stored sound)
         std::vector<unsigned> scratch(
             size_t{ dsp::silence_words_per_thread } * team.threads, random());
         std::vector<unsigned> found;
-        dsp::find_silence(team, call, windows, scratch.data(), [&](unsigned item) {
-            found.push_back(item);
-        });
+        dsp::find_silence<Sample>(
+            team, call, windows, scratch.data(), [&](unsigned item) {
+                found.push_back(item);
+            });
         std::sort(found.begin(), found.end());
         ASSERT_EQ(found, expected) << "in round " << round;
         silent_windows += found.size();

@@ -143,8 +143,6 @@ std::vector<float> values_between(std::vector<float> edges)
 
 } // namespace
 
-template struct pointwise<sign_decision>;
-
 decider decide_by_octant(const decision_at& decide)
 {
     std::vector<uint8_t> symbols;

@@ -9,13 +9,6 @@
 // Which symbol a sample stands for. Each rule is a shape of regions, and a table of them.
 namespace gr::cuda::dsp {
 
-struct sign_decision {
-    using input = float;
-    using output = uint8_t;
-
-    __host__ __device__ output operator()(input x) const { return x >= 0 ? 1 : 0; }
-};
-
 //! Queues the work for a count of symbols. It owns its tables, so it must outlive that.
 template <class In, class Out>
 using symbol_map = std::function<void(const In*, Out*, unsigned, cudaStream_t)>;

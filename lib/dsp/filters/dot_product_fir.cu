@@ -52,7 +52,7 @@ public:
     {
     }
 
-    void run(const fir_call<Sample>& call, cudaStream_t stream) const override
+    void run(const fir_call<Sample>& call, const job_queue& queue) const override
     {
         reduce(
             dot_product<Sample, Tap>{
@@ -60,7 +60,7 @@ public:
             call.outputs * d_shape.channels,
             d_length,
             d_shape.channels,
-            stream);
+            queue);
     }
 
 private:

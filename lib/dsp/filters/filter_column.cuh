@@ -2,8 +2,9 @@
 #pragma once
 
 #include "dsp/common/indexing.h"
+#include "dsp/common/ports.cuh"
 #include "dsp/common/prefetch.cuh"
-#include "dsp/common/tiles.cuh"
+#include "dsp/common/tile_loops.cuh"
 #include "dsp/filters/sliding_window.cuh"
 
 // Seen as rows of one sample a channel, the input gives each column a FIR filter. Frames
@@ -46,14 +47,20 @@ struct filter_column {
      * A thread block calls this for its \p count frames. The compiler spreads a thread's
      * loads through its loop, so each batch of them would wait for the memory in turn.
      */
-    __host__ __device__ void prefetch_newest(unsigned first_frame, unsigned count) const
+    template <class Load>
+    __host__ __device__ void
+    prefetch_newest(const Load& load, unsigned first_frame, unsigned count) const
     {
         constexpr unsigned line = cache_line_bytes / sizeof(float2);
         const unsigned first = in.start + first_frame * hop +
                                (taps_per_branch * stride - 1) * channels.value();
         tile_loop(divide_up(count * hop, line), [&](unsigned number) {
             if (const unsigned item = first + number * line; item < in.count) {
-                prefetch(in.items + item);
+                if constexpr (is_fused<Load>) {
+                    load.run.prefetch(item);
+                } else {
+                    prefetch(in.items + item);
+                }
             }
         });
     }
@@ -62,9 +69,9 @@ struct filter_column {
      * Calls keep(frame, value), where keep is keeper_of(slot), for each of the thread's
      * frames that the call has.
      */
-    template <class KeeperOf>
-    __host__ __device__ __forceinline__ void filter(unsigned thread,
-                                                    const KeeperOf& keeper_of) const
+    template <class Load, class KeeperOf>
+    __host__ __device__ __forceinline__ void
+    filter(const Load& load, unsigned thread, const KeeperOf& keeper_of) const
     {
         const unsigned width = channels.value();
         const auto [rest, column] = channels.divide(thread);
@@ -86,9 +93,14 @@ struct filter_column {
             const int oldest = in.start + first;
             const int64_t rows = taps_per_branch + frames_per_thread - 1;
             if (oldest >= 0 && oldest + (rows - 1) * step < in.count) {
-                slide([&](int row) { return read_only(in.items + oldest + row * step); });
+                slide([&](int row) {
+                    return read_port(load, in.items, ptrdiff_t{ oldest } + row * step);
+                });
             } else {
-                slide([&](int row) { return in.at(first + row * step, 1, 0); });
+                slide([&](int row) {
+                    const unsigned item = oldest + row * step;
+                    return item < in.count ? read_port(load, in.items, item) : float2{};
+                });
             }
         }
         const auto keep =
@@ -104,7 +116,7 @@ struct filter_column {
 
     __host__ __device__ void operator()(unsigned thread) const
     {
-        filter(thread, [&](unsigned slot) {
+        filter(own_pointers{}, thread, [&](unsigned slot) {
             return [&, slot](unsigned frame, float2 value) {
                 out[frame * channels.value() + slot] = value;
             };

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "dsp/filters/filterbank.h"
 
-#include "dsp/filters/filter_column.cuh"
-#include "dsp/spectra/short_fft.cuh"
-#include "dsp/spectra/tile_fft.cuh"
+#include "dsp/common/launch_job.cuh"
+#include "dsp/common/tiles.cuh"
+#include "dsp/filters/channelizer_jobs.cuh"
 #include "runtime/device_table.h"
 
 #include <numeric>
@@ -11,95 +11,42 @@
 namespace gr::cuda::dsp {
 namespace {
 
-// With no oversampling a thread block makes whole frames, and so can transform them too.
-template <unsigned Channels>
-__global__ void __launch_bounds__(block_threads) channelize_kernel(filter_column job)
+// With no oversampling, a few sizes have a job of their own.
+bool is_short_channelizer(unsigned channels, unsigned hop)
 {
-    static_assert(frames_per_thread == short_fft<Channels>::points);
-    using fft = short_fft<Channels>;
-    job.channels = divider(Channels); // constants, so that the addresses fold
-    job.alignments = divider(1);
-    job.hop = Channels;
-    job.stride = job.branches = 1;
-    const unsigned first_frame = blockIdx.x * fft::per_block;
-    job.prefetch_newest(first_frame, fft::per_block);
-    job.filter(blockIdx.x * block_threads + threadIdx.x, [=](unsigned slot) {
-        return [=](unsigned frame, float2 value) {
-            fft::cell(frame - first_frame, slot) = value;
-        };
-    });
-    fft::forward([&](unsigned frame, unsigned bin, float2 value) {
-        if (first_frame + frame < job.frames) {
-            job.out[(first_frame + frame) * Channels + bin] = value;
-        }
-    });
+    return active_backend().is_gpu() && hop == channels && channels >= 32 &&
+           channels <= 256 && (channels & (channels - 1)) == 0;
 }
 
-using one_pass_kernel = void (*)(filter_column);
-
-one_pass_kernel one_pass_for(unsigned channels, unsigned hop)
+template <unsigned Channels = 32>
+void channelize_short(const filter_column& job, unsigned blocks, const job_queue& queue)
 {
-    switch (active_backend().is_gpu() && hop == channels ? channels : 0) {
-    case 32:
-        return channelize_kernel<32>;
-    case 64:
-        return channelize_kernel<64>;
-    case 128:
-        return channelize_kernel<128>;
-    case 256:
-        return channelize_kernel<256>;
-    default:
-        return nullptr;
+    if (job.channels.value() == Channels) {
+        launch_job(short_channelizer<Channels>{ job }, { blocks, block_threads }, queue);
+    } else if constexpr (Channels < 256) {
+        channelize_short<2 * Channels>(job, blocks, queue);
     }
 }
-
-// The same for any oversampling, and any number of channels that tile_fft takes.
-template <bool IsLarge>
-struct channelize_tile {
-    static constexpr unsigned resident_tiles = IsLarge ? 3 : 4;
-    filter_column job;
-    tile_fft fft;
-
-    __host__ __device__ unsigned columns() const
-    {
-        return fft.frames / frames_per_thread * job.channels.value();
-    }
-
-    __host__ __device__ __forceinline__ void operator()(unsigned tile,
-                                                        float2* cells) const
-    {
-        const unsigned first = tile * fft.frames;
-        if constexpr (!IsLarge) { // it would slow those by a tenth
-            job.prefetch_newest(first, fft.frames);
-        }
-        tile_loop(columns(), [&](unsigned column) {
-            job.filter(tile * columns() + column, [&](unsigned slot) {
-                float2* const cell = cells + read_only(fft.input_cells + slot);
-                return [&, cell](unsigned frame, float2 value) {
-                    cell[(frame - first) * fft.frame_step] = value;
-                };
-            });
-        });
-        transform_tile(fft, cells, job.frames - first, [&](unsigned frame, unsigned bin) {
-            return strided{ job.out + ((first + frame) * job.channels.value() + bin),
-                            fft.part_bins() };
-        });
-    }
-};
 
 template <bool IsLarge>
 void channelize_tiles(const filter_column& job,
                       const tile_fft_plan& plan,
-                      cudaStream_t stream)
+                      const job_queue& queue)
 {
-    const channelize_tile<IsLarge> body{ job, plan.fft() };
+    const tiled_channelizer<IsLarge> body{ job, plan.fft() };
     const unsigned rounds = divide_up(body.columns(), block_threads);
     const unsigned warps = divide_up(body.columns(), rounds * warp_threads);
-    for_each_tile(body,
-                  divide_up(job.frames, body.fft.frames),
-                  plan.bytes(),
-                  stream,
-                  warps * warp_threads);
+    const unsigned tiles = divide_up(job.frames, body.fft.frames);
+    launch_job_or(
+        queue,
+        [&] {
+            launch_job(body, { tiles, warps * warp_threads, plan.bytes() }, queue);
+        },
+        [=, bytes = plan.bytes()] {
+            each_tile_on_cpu(tiles, bytes, [&](unsigned tile, float2* cells) {
+                body.channelize(own_pointers{}, own_pointers{}, tile, cells);
+            });
+        });
 }
 
 struct select_channel {
@@ -138,7 +85,7 @@ filterbank::filterbank(unsigned channels, unsigned hop, const std::vector<float>
 {
     constexpr unsigned least_part_bins = 8; // shorter stores waste the sectors of L2
     const tile_fft_shape shape(channels);
-    if (one_pass_for(channels, hop) != nullptr || shape.part_bins() < least_part_bins) {
+    if (is_short_channelizer(channels, hop) || shape.part_bins() < least_part_bins) {
         return;
     }
     const unsigned aligned = alignments();
@@ -148,7 +95,9 @@ filterbank::filterbank(unsigned channels, unsigned hop, const std::vector<float>
     const size_t frames = size_t{ aligned } * runs * frames_per_thread;
     if (shape.frame_bytes() * frames <= most_tile_bytes()) {
         d_fft = std::make_unique<tile_fft_plan>(shape, frames, tile_order::bins_together);
-        allow_large_tiles<channelize_tile<true>>();
+        if (active_backend().is_gpu()) {
+            allow_large_job<tiled_channelizer<true>>(most_tile_bytes());
+        }
     }
 }
 
@@ -161,7 +110,7 @@ void filterbank::run(const filter_input<float2>& in,
                      uint64_t first_frame,
                      float2* out,
                      unsigned frames,
-                     cudaStream_t stream) const
+                     const job_queue& queue) const
 {
     const unsigned aligned = d_fft ? alignments() : std::min(alignments(), frames);
     // Sample n of the stream goes to slot n + hop + 1, as in the stock block.
@@ -179,21 +128,25 @@ void filterbank::run(const filter_input<float2>& in,
                              out,
                              frames };
     const size_t threads = runs * aligned * d_channels;
-    if (const auto kernel = one_pass_for(d_channels, d_hop)) {
-        kernel<<<blocks_for(threads, 1), block_threads, 0, stream>>>(job);
-        active_backend().check_launches();
+    if (is_short_channelizer(d_channels, d_hop)) {
+        channelize_short(job, blocks_for(threads, 1), queue);
     } else if (d_fft) {
-        (d_fft->bytes() > usual_tile_bytes
-             ? channelize_tiles<true>
-             : channelize_tiles<false>)(job, *d_fft, stream);
+        (d_fft->bytes() > usual_tile_bytes ? channelize_tiles<true>
+                                           : channelize_tiles<false>)(job, *d_fft, queue);
     } else {
-        for_each_index(job, threads, stream);
+        for_each_index(job, threads, queue.stream);
     }
+}
+
+double filterbank::reads_per_sample() const
+{
+    return std::min(d_stride, d_rows) * (d_taps_per_branch + frames_per_thread - 1.0) /
+           frames_per_thread * d_channels / d_hop;
 }
 
 bool filterbank::transforms() const
 {
-    return d_fft || one_pass_for(d_channels, d_hop) != nullptr;
+    return d_fft || is_short_channelizer(d_channels, d_hop);
 }
 
 void select_channels(const float2* in,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dsp/common/indexing.h"
+#include "dsp/common/job_queue.h"
 #include "dsp/spectra/tile_fft_plan.h"
 #include "runtime/allocation.h"
 
@@ -22,7 +23,10 @@ public:
     //! How many samples before a hop its frame reads.
     unsigned past() const { return d_rows * d_channels - d_hop; }
 
-    //! Whether run() does that FFT too, in the same pass over memory.
+    //! By different threads, each of which would repeat the work of a fused load.
+    double reads_per_sample() const;
+
+    //! Whether run() does that FFT too, as one job.
     bool transforms() const;
 
     //! \p first_frame counts from the start of the stream.
@@ -30,7 +34,7 @@ public:
              uint64_t first_frame,
              float2* out,
              unsigned frames,
-             cudaStream_t stream) const;
+             const job_queue& queue) const;
 
 private:
     //! How many frames it takes for the hops to add up to whole rows.

@@ -59,9 +59,9 @@ public:
         }
     }
 
-    void run(const fir_call<Sample>& call, cudaStream_t stream) const override
+    void run(const fir_call<Sample>& call, const job_queue& queue) const override
     {
-        launch_on_cpu(stream, [this, call] {
+        launch_on_cpu(queue.stream, [this, call] {
             for (unsigned channel = 0; channel < d_shape.channels; ++channel) {
                 filter(call, channel);
             }

@@ -1,52 +1,13 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "dsp/common/indexing.h"
-#include "dsp/common/numbers.h"
-#include "dsp/common/phase.h"
+#include "dsp/common/job_queue.h"
+#include "dsp/filters/fir_call.h"
 
 #include <memory>
 #include <vector>
 
 namespace gr::cuda::dsp {
-
-struct fir_shape {
-    unsigned interpolation = 1;
-    unsigned decimation = 1;
-    unsigned channels = 1;
-
-    //! By how many items the window of \p output is later than that of output 0.
-    __host__ __device__ unsigned start_of(uint64_t output) const
-    {
-        return output * decimation / interpolation;
-    }
-};
-
-//! What a port holds, if not the filter's own samples. It is converted on the way.
-enum class stored_as { samples, floats, shorts };
-
-template <class Sample>
-struct fir_call {
-    filter_input<Sample> in;
-    Sample* out;
-    unsigned outputs;
-    unsigned first_phase; //!< the first output's number, modulo the interpolation
-    stored_as input = stored_as::samples;  //!< only a complex filter converts it
-    stored_as output = stored_as::samples; //!< only a real one does, to shorts
-    bool mixes = false;                    //!< as a translating filter does
-    phase_ramp mixer{};                    //!< by the index in in.items
-
-    __host__ __device__ void store(unsigned index, Sample value) const
-    {
-        if constexpr (!std::is_class_v<Sample>) {
-            if (output == stored_as::shorts) {
-                reinterpret_cast<int16_t*>(out)[index] = saturated<int16_t>(value);
-                return;
-            }
-        }
-        out[index] = value;
-    }
-};
 
 /*!
  * A polyphase FIR filter with no state. Output m is the sum over k of
@@ -63,7 +24,10 @@ public:
                                      const std::vector<Tap>& taps);
 
     virtual ~fir() = default;
-    virtual void run(const fir_call<Sample>& call, cudaStream_t stream) const = 0;
+
+    //! Whether run() is one job. It may be fused if the call converts nothing.
+    virtual bool is_one_job() const { return false; }
+    virtual void run(const fir_call<Sample>& call, const job_queue& queue) const = 0;
 };
 
 } // namespace gr::cuda::dsp

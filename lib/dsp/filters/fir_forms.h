@@ -29,10 +29,6 @@ fir_call<Sample> from_period_start(fir_call<Sample> call, const fir_shape& shape
     return call;
 }
 
-//! How many outputs a thread of the direct form makes, and how many taps it takes at
-//! once. An odd number spreads a warp over the banks of shared memory.
-constexpr unsigned direct_run = 9;
-
 //! The taps that the direct form applies to each of the D streams that it makes of the
 //! input.
 template <class Tap>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "dsp/common/unroll.h"
-#include "dsp/filters/fir.h"
+#include "dsp/filters/fir_call.h"
 
 namespace gr::cuda::dsp {
 
@@ -73,10 +73,44 @@ read_unmixed(Sample (&values)[Most], const fir_call<Sample>& call, const item_co
     }
 }
 
+template <int Most, class Sample, class Load, class Store>
+__device__ inline void read_unmixed(Sample (&values)[Most],
+                                    const fused_fir_call<Sample, Load, Store>& call,
+                                    const item_comb& comb)
+{
+    const int first = call.in.start + comb.first;
+    const auto item_of = [&](int index) { return first + index * comb.step; };
+    const auto exists = [&](int index) {
+        return static_cast<unsigned>(item_of(index)) < call.in.count;
+    };
+    const bool all_exist = exists(0) && exists(comb.count - 1);
+    decltype(call.input_port.fetch(0)) fetched[Most]{};
+    const auto fetch_those = [&](const auto& is_wanted) {
+        GR_CUDA_UNROLL
+        for (int index = 0; index < Most; ++index) {
+            if (is_wanted(index)) {
+                fetched[index] = call.input_port.fetch(item_of(index));
+            }
+        }
+    };
+    all_exist ? fetch_those([&](int index) { return index < comb.count; })
+              : fetch_those(exists);
+    GR_CUDA_UNROLL
+    for (int index = 0; index < Most; ++index) {
+        values[index] = call.input_port.finish(fetched[index], item_of(index));
+    }
+    if (!all_exist) {
+        GR_CUDA_UNROLL
+        for (int index = 0; index < Most; ++index) {
+            values[index] = exists(index) ? values[index] : Sample{};
+        }
+    }
+}
+
 //! Reads the first of \p values, mixed if the call asks for it.
-template <int Most, class Sample>
+template <int Most, class Sample, class Call>
 __host__ __device__ inline void
-read_items(Sample (&values)[Most], const fir_call<Sample>& call, const item_comb& comb)
+read_items(Sample (&values)[Most], const Call& call, const item_comb& comb)
 {
     read_unmixed(values, call, comb);
     if constexpr (std::is_class_v<Sample>) {

@@ -66,9 +66,9 @@ constexpr unsigned silence_words_per_thread = 5;
  * Calls found(item) with the first item of each of \p windows that holds only zeros.
  * The whole \p team calls this, and shares \p scratch: silence_words_per_thread each.
  */
-template <class Sample, class Found>
+template <class Sample, class Call, class Found>
 __host__ __device__ void find_silence(const thread_team& team,
-                                      const fir_call<Sample>& call,
+                                      const Call& call,
                                       const window_span& windows,
                                       unsigned* scratch,
                                       const Found& found)

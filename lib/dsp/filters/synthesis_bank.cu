@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "dsp/filters/synthesis_bank.h"
 
+#include "dsp/common/tiles.cuh"
 #include "dsp/filters/filter_column.cuh"
 #include "dsp/spectra/tile_fft.cuh"
+#include "dsp/spectra/tile_fft_plan.h"
 #include "runtime/device_table.h"
 
 // An inverse FFT is a forward one of the bins in reverse, which costs nothing to arrange.

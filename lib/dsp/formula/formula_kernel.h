@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "dsp/common/indexing.h"
-#include "runtime/compiled_kernel.h"
-
-#include <vector>
+#include "dsp/fusion/pointwise_kind.h"
 
 namespace gr::cuda::dsp {
 
@@ -24,25 +21,11 @@ struct formula {
     std::vector<parameter> parameters;
 };
 
-//! A formula as one pass over memory.
-class formula_kernel
-{
-public:
-    //! \throws std::invalid_argument that points at a mistake
-    explicit formula_kernel(const formula& given);
-
-    //! Queues \p count values of each port. \p parameters are in the formula's order.
-    void apply(std::vector<float2> parameters,
-               input_list inputs,
-               void* out,
-               unsigned count,
-               cudaStream_t stream) const;
-
-private:
-    std::vector<size_t> d_sizes; //!< of each input's values, and then of the output's
-    unsigned d_width;            //!< values to a pack
-    unsigned d_steps;            //!< packs to a thread
-    compiled_kernel d_kernel;
-};
+/*!
+ * A formula as a pointwise functor. That is a float2 for each parameter, in order, and
+ * one more. A GPU gets its kernel here, and the CPU backend goes through its steps.
+ * \throws std::invalid_argument that points at a mistake
+ */
+std::shared_ptr<const pointwise_kind> kind_of(const formula& given);
 
 } // namespace gr::cuda::dsp

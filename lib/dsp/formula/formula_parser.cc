@@ -20,10 +20,10 @@ constexpr auto make_real = "Use abs(), norm(), arg(), real() or imag().";
 template <class Table>
 const formula_operation* find_in(const Table& table, const token& spelt)
 {
-    const auto* found = std::find_if(table.begin(), table.end(), [&](const auto& each) {
+    const auto found = std::find_if(table.begin(), table.end(), [&](const auto& each) {
         return each.spelling == spelt.text;
     });
-    return found == table.end() ? nullptr : found;
+    return found == table.end() ? nullptr : &*found;
 }
 
 template <class List, class Name>
@@ -36,13 +36,6 @@ std::string listed(const List& list, const Name& name_of)
     return text;
 }
 
-std::string raised(const term& value, value_kind kind)
-{
-    return value.kind == kind         ? value.code
-           : kind == value_kind::real ? "float(" + value.code + ")"
-                                      : "complex{ float(" + value.code + "), 0 }";
-}
-
 template <class Number, class... Base>
 std::optional<Number> whole_of(std::string_view text, Base... base)
 {
@@ -52,25 +45,19 @@ std::optional<Number> whole_of(std::string_view text, Base... base)
                                                       : std::nullopt;
 }
 
-std::optional<term> literal(std::string_view text)
+std::optional<formula_value> literal(std::string_view text)
 {
     const bool is_hex = text.substr(0, 2) == "0x";
     if (is_hex || text.find_first_not_of("0123456789") == std::string_view::npos) {
-        const auto value =
-            whole_of<int64_t>(text.substr(is_hex ? 2 : 0), is_hex ? 16 : 10);
-        return value ? std::optional<term>(
-                           { fmt::format("{}LL", *value), value_kind::integer })
-                     : std::nullopt;
+        return whole_of<fn::integer>(text.substr(is_hex ? 2 : 0), is_hex ? 16 : 10);
     }
     const bool is_imaginary = text.back() == 'j';
     text.remove_suffix(is_imaginary || text.back() == 'f' ? 1 : 0);
     const auto value = whole_of<float>(text);
-    if (!value) {
-        return std::nullopt;
+    if (value && is_imaginary) {
+        return fn::complex{ 0, *value };
     }
-    const std::string exact = fmt::format("{:.9e}F", *value);
-    return is_imaginary ? term{ "complex{ 0, " + exact + " }", value_kind::complex }
-                        : term{ exact, value_kind::real };
+    return value;
 }
 
 // NOLINTBEGIN(misc-no-recursion): most_depth bounds it
@@ -80,6 +67,7 @@ public:
     parser(std::string_view formula, const named_terms& names)
         : d_text(formula), d_names(names)
     {
+        d_done.given = names.size();
     }
 
     translation whole(value_kind widest)
@@ -119,12 +107,9 @@ private:
         const term yes = choice();
         d_text.expect(":");
         const term no = choice();
-        const value_kind kind = std::max(yes.kind, no.kind);
-        return emit(
-            fmt::format(
-                "{} ? {} : {}", condition.code, raised(yes, kind), raised(no, kind)),
-            kind,
-            mark);
+        return apply(d_table.choice,
+                     { emit(d_table.is_zero, { condition }, condition.kind), yes, no },
+                     mark);
     }
 
     term binary(int least_binding)
@@ -132,12 +117,12 @@ private:
         term left = unary();
         bool compared = false;
         for (;;) {
-            const formula_operation* found = find_in(operations::binary, d_text.next());
+            const formula_operation* found = find_in(d_table.binary, d_text.next());
             if (found == nullptr || found->binding < least_binding) {
                 return left;
             }
             const token mark = d_text.take();
-            const bool compares = found->binding == operations::comparison;
+            const bool compares = found->binding == formula_operations::comparison;
             if (std::exchange(compared, compares) && compares) {
                 d_text.refuse(mark, "comparisons do not chain. Join them with &&.");
             }
@@ -148,13 +133,13 @@ private:
     term unary()
     {
         const auto level = deeper();
-        if (const formula_operation* found = find_in(operations::unary, d_text.next())) {
+        if (const formula_operation* found = find_in(d_table.unary, d_text.next())) {
             const token mark = d_text.take();
             return apply(*found, { unary() }, mark);
         }
         term base = primary();
         const token mark = d_text.next();
-        return d_text.take_if("**") ? apply(operations::power, { base, unary() }, mark)
+        return d_text.take_if("**") ? apply(d_table.power, { base, unary() }, mark)
                                     : base;
     }
 
@@ -172,7 +157,7 @@ private:
                 d_text.refuse(spelt,
                               "this is no number that an int64 or a float32 holds");
             }
-            return *value;
+            return add({ nullptr, {}, *value }, static_cast<value_kind>(value->index()));
         }
         if (d_text.next().kind != token::name) {
             d_text.miss("a value");
@@ -196,12 +181,12 @@ private:
 
     term call(const token& name)
     {
-        const formula_operation* found = find_in(operations::functions, name);
+        const formula_operation* found = find_in(d_table.functions, name);
         if (found == nullptr) {
             d_text.refuse(name,
                           fmt::format("'{}' is no function. There are: {}",
                                       name.text,
-                                      listed(operations::functions,
+                                      listed(d_table.functions,
                                              [](auto& each) { return each.spelling; })));
         }
         std::vector<term> operands{ choice() };
@@ -243,32 +228,38 @@ private:
             kind = std::max(kind, each.kind);
         }
         check_kind(kind, what.most, mark);
-        const value_kind result = what.result.value_or(kind);
-        return emit(
-            fmt::format("fn::{}({})",
-                        what.code,
-                        listed(operands, [&](auto& each) { return raised(each, kind); })),
-            result == value_kind::real ? std::min(result, kind) : result,
-            mark);
-    }
-
-    // One statement to an operation, so that the compiler meets no deep nesting.
-    term emit(const std::string& code, value_kind kind, const token& mark)
-    {
         if (++d_done.operations > most_operations) {
             d_text.refuse(
                 mark,
                 fmt::format("a formula has at most {} operations", most_operations));
         }
-        constexpr std::array type_names{ "integer", "float", "complex" };
-        term value{ fmt::format("step{}", d_done.operations), kind };
-        d_done.statements += fmt::format("const {} {}{{ {} }};\n",
-                                         type_names.at(static_cast<size_t>(kind)),
-                                         value.code,
-                                         code);
-        return value;
+        return emit(what, operands, kind);
     }
 
+    term emit(const formula_operation& what,
+              const std::vector<term>& operands,
+              value_kind kind)
+    {
+        const formula_overload& function = what.by_kind.at(static_cast<size_t>(kind));
+        formula_step step{ &function, {}, {} };
+        for (term each : operands) {
+            while (each.kind < kind) {
+                const formula_overload& raise =
+                    d_table.raising.at(static_cast<size_t>(each.kind));
+                each = add({ &raise, { each.number }, {} }, raise.result);
+            }
+            step.operands.push_back(each.number);
+        }
+        return add(std::move(step), function.result);
+    }
+
+    term add(formula_step step, value_kind kind)
+    {
+        d_done.steps.push_back(std::move(step));
+        return { d_done.given + d_done.steps.size() - 1, kind };
+    }
+
+    const formula_operations& d_table = formula_operations::all();
     formula_text d_text;
     const named_terms& d_names;
     translation d_done;

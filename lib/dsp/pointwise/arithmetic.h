@@ -112,16 +112,7 @@ struct whole_power {
 
     __host__ __device__ output operator()(input z) const
     {
-        unsigned bits = exponent;
-        for (; bits % 2 == 0; bits /= 2) {
-            z = times(z, z);
-        }
-        float2 power = z;
-        while ((bits /= 2) != 0) {
-            z = times(z, z);
-            power = bits % 2 == 1 ? times(power, z) : power;
-        }
-        return power;
+        return raised_to(z, exponent);
     }
 };
 
@@ -149,7 +140,7 @@ struct phase_step {
     }
 };
 
-#ifdef __CUDACC__ // the kernels that arithmetic.cu builds
+#ifdef __NVCC__ // the kernels that arithmetic.cu builds
 template struct pointwise<across_inputs<operation::add, int16_t>>;
 template struct pointwise<across_inputs<operation::add, int32_t>>;
 template struct pointwise<across_inputs<operation::add, float>>;

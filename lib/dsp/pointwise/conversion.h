@@ -14,7 +14,7 @@ struct integer_to_float {
 
     __host__ __device__ output operator()(input x) const
     {
-        return static_cast<float>(x) / scale;
+        return over_constant(static_cast<float>(x), scale);
     }
 };
 
@@ -48,8 +48,8 @@ struct pair_to_complex {
     __host__ __device__ output operator()(input iq) const
     {
         constexpr float centre = std::is_unsigned_v<Part> ? 127.5F : 0.0F;
-        const float i = (static_cast<float>(iq.x) - centre) / scale;
-        const float q = (static_cast<float>(iq.y) - centre) / scale;
+        const float i = over_constant(static_cast<float>(iq.x) - centre, scale);
+        const float q = over_constant(static_cast<float>(iq.y) - centre, scale);
         return swap ? float2{ q, i } : float2{ i, q };
     }
 };
@@ -109,9 +109,7 @@ struct from_polar {
     __host__ __device__ output operator()(input radius) const { return { radius, 0 }; }
     __host__ __device__ static output fold(output z, input phase)
     {
-        float2 unit;
-        sincosf(phase, &unit.y, &unit.x);
-        return times(unit, z.x);
+        return from_polar_parts(z.x, phase);
     }
 };
 
@@ -142,7 +140,26 @@ struct argument : of_complex {
     __host__ __device__ output operator()(input z) const { return angle_of(z); }
 };
 
-#ifdef __CUDACC__ // the kernels that conversion.cu builds
+struct quantization {
+    using input = float;
+    using output = float;
+    float steps_in_one;
+    float step;
+
+    __host__ __device__ float operator()(float x) const
+    {
+        return static_cast<float>(saturated<int16_t>(x * steps_in_one)) * step;
+    }
+};
+
+struct sign_decision {
+    using input = float;
+    using output = uint8_t;
+
+    __host__ __device__ output operator()(input x) const { return x >= 0 ? 1 : 0; }
+};
+
+#ifdef __NVCC__ // the kernels that conversion.cu builds
 template struct pointwise<integer_to_float<int8_t>>;
 template struct pointwise<integer_to_float<uint8_t>>;
 template struct pointwise<integer_to_float<int16_t>>;
@@ -168,6 +185,8 @@ template struct pointwise<imaginary_part>;
 template struct pointwise<polar>;
 template struct pointwise<magnitude_squared>;
 template struct pointwise<argument>;
+template struct pointwise<quantization>;
+template struct pointwise<sign_decision>;
 #endif
 
 } // namespace gr::cuda::dsp

@@ -8,16 +8,6 @@
 
 namespace gr::cuda::dsp {
 
-template <class Op, class = void>
-constexpr bool folds = false;
-template <class Op>
-constexpr bool folds<Op, std::void_t<decltype(&Op::fold)>> = true;
-
-template <class Op, class = void>
-constexpr bool splits = false;
-template <class Op>
-constexpr bool splits<Op, std::void_t<decltype(&Op::second)>> = true;
-
 template <class T, int Width>
 struct alignas(Width > 1 ? sizeof(T) * Width : alignof(T)) pack {
     T values[Width];
@@ -40,11 +30,7 @@ struct pointwise_pass {
 
     __host__ __device__ output first(input value, unsigned index) const
     {
-        if constexpr (std::is_invocable_v<Op, input, position>) {
-            return op(value, origin + index);
-        } else {
-            return op(value);
-        }
+        return first_result(op, value, origin + index);
     }
 
     __host__ __device__ void operator()(unsigned index) const
@@ -182,13 +168,14 @@ void pointwise<Op>::apply(const Op& op,
                           output_list outputs,
                           unsigned count,
                           cudaStream_t stream,
-                          position first)
+                          position first,
+                          unsigned skipped)
 {
     const auto in = [&](const void* port) {
-        return static_cast<const typename Op::input*>(port) + first.in_call;
+        return static_cast<const typename Op::input*>(port) + skipped;
     };
     const auto out = [&](void* port) {
-        return static_cast<typename Op::output*>(port) + first.in_call;
+        return static_cast<typename Op::output*>(port) + skipped;
     };
     pointwise_pass<Op> pass{ op,
                              first,

@@ -2,7 +2,7 @@
 #include "dsp/spectra/averaged_spectrum.h"
 
 #include "dsp/common/reduce.cuh"
-#include "dsp/spectra/frame_source.cuh"
+#include "dsp/spectra/frames.cuh"
 #include "runtime/check.h"
 #include "runtime/device_table.h"
 #include "runtime/gpu_probe.h"
@@ -110,7 +110,7 @@ unsigned resident_transforms(unsigned size)
     with_block_fft(size, [&](auto constant) {
         using fft = block_fft<constant()>;
         const auto kernel = summed_power_kernel<constant()>;
-        fft::prepare(kernel);
+        allow_shared_bytes(reinterpret_cast<const void*>(kernel), fft::shared_bytes);
         int blocks = 0;
         check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
                   &blocks, kernel, fft::threads_per_block, fft::shared_bytes),
@@ -182,14 +182,11 @@ averaged_spectrum::progress averaged_spectrum::run(
         };
         float* rows = work.writes_db ? out : reinterpret_cast<float*>(d_scratch.data());
         with_block_fft(size, [&](auto constant) {
-            block_fft<constant()>::launch(summed_power_kernel<constant()>,
-                                          groups * slices,
-                                          stream,
-                                          in,
-                                          weights,
-                                          d_layout,
-                                          work,
-                                          rows);
+            const auto [blocks, threads, bytes] =
+                shape_of_ffts<constant()>(groups * slices);
+            summed_power_kernel<constant()>
+                <<<blocks, threads, bytes, stream>>>(in, weights, d_layout, work, rows);
+            active_backend().check_launches();
         });
         if (!work.writes_db) {
             sum_rows(rows, slices);

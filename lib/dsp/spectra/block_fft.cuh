@@ -2,19 +2,16 @@
 #pragma once
 
 #include "dsp/common/indexing.h"
-#include "dsp/common/launch.cuh"
 #include "dsp/common/numbers.h"
 #include "dsp/common/phase.h"
+#include "dsp/common/threads.cuh"
 #include "dsp/spectra/butterfly.cuh"
-#include "runtime/gpu_probe.h"
 
 // A forward FFT inside a kernel, so that what comes before and after it costs no pass
 // over memory. It is Stockham's, in radix 16 with a smaller last radix.
 namespace gr::cuda::dsp {
 
 constexpr int points_per_thread = 16;
-constexpr unsigned least_block_fft = 256;
-constexpr unsigned most_block_fft = 8192; // 64 KiB of shared memory, as sm_75 has
 
 using fft_points = float2[points_per_thread];
 
@@ -65,26 +62,6 @@ public:
         return fft_cells;
     }
 
-    //! Lets \p kernel have its shared memory.
-    template <class Kernel>
-    static void prepare(Kernel* kernel)
-    {
-        allow_shared_bytes(reinterpret_cast<const void*>(kernel), shared_bytes);
-    }
-
-    template <class... Arguments>
-    static void launch(void (*kernel)(Arguments...),
-                       unsigned transforms,
-                       cudaStream_t stream,
-                       Arguments... arguments)
-    {
-        kernel<<<divide_up(transforms, per_block),
-                 threads_per_block,
-                 shared_bytes,
-                 stream>>>(arguments...);
-        active_backend().check_launches();
-    }
-
 private:
     __device__ static unsigned thread() { return threadIdx.x % threads; }
 
@@ -133,23 +110,6 @@ private:
         }
     }
 };
-
-inline bool has_block_fft(unsigned size)
-{
-    return active_backend().is_gpu() && size >= least_block_fft &&
-           size <= most_block_fft && (size & (size - 1)) == 0;
-}
-
-//! Calls \p act with \p size as a std::integral_constant.
-template <unsigned Size = least_block_fft, class Act>
-void with_block_fft(unsigned size, const Act& act)
-{
-    if (size == Size) {
-        act(std::integral_constant<unsigned, Size>{});
-    } else if constexpr (Size < most_block_fft) {
-        with_block_fft<2 * Size>(size, act);
-    }
-}
 
 //! Swapping the parts before and after a forward FFT makes it an inverse one.
 __device__ __forceinline__ void swap_parts(fft_points& points)

@@ -7,6 +7,15 @@
 
 namespace gr::cuda::dsp {
 
+constexpr unsigned least_block_fft = 256;
+constexpr unsigned most_block_fft = 8192; // 64 KiB of shared memory, as sm_75 has
+
+//! Whether a GPU does such an FFT inside a kernel of ours.
+constexpr bool is_block_fft_size(unsigned size)
+{
+    return size >= least_block_fft && size <= most_block_fft && (size & (size - 1)) == 0;
+}
+
 constexpr unsigned most_fft_size = 1U << 27;
 
 //! Unnormalised complex FFTs of one size, by cuFFT or on the CPU backend by FFTW.

@@ -1,36 +1,27 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "dsp/common/ports.cuh"
 #include "dsp/spectra/block_fft.cuh"
-
-#include <vector>
 
 namespace gr::cuda::dsp {
 
-/*!
- * What each sample of a frame is multiplied by: \p scale, \p window unless that is empty,
- * and with \p centred the tone that moves bin 0 of the forward FFT to bin size / 2.
- */
-inline std::vector<float2>
-frame_weights(unsigned size, const std::vector<float>& window, double scale, bool centred)
+//! These are never merged with the sums that follow, whatever the kernel's ports.
+__device__ __forceinline__ float2 rounded_product(float2 a, float b)
 {
-    std::vector<float2> weights(size);
-    for (size_t index = 0; index < size; ++index) {
-        const double weight = scale * (window.empty() ? 1 : window[index]);
-        const size_t turn = centred ? index * (size / 2) % size : 0;
-        const double phase = 2 * M_PI * static_cast<double>(turn) / size;
-        weights[index] = { static_cast<float>(weight * std::cos(phase)),
-                           static_cast<float>(
-                               2 * turn == size ? 0 : weight * std::sin(phase)) };
-    }
-    return weights;
+    return { __fmul_rn(a.x, b), __fmul_rn(a.y, b) };
+}
+
+__device__ __forceinline__ float2 rounded_product(float2 a, float2 b)
+{
+    return { fmaf(a.x, b.x, -__fmul_rn(a.y, b.y)), fmaf(a.x, b.y, __fmul_rn(a.y, b.x)) };
 }
 
 //! Weighted frames of a stream, as an FFT takes them.
 struct frame_source {
     const void* samples;
     bool is_real;
-    const float2* weights;
+    const float2* weights; //!< null for none, but only for load()
     unsigned hop;
     bool swaps_halves; //!< point 0 is sample size / 2
     bool scrubs = false;
@@ -50,21 +41,41 @@ struct frame_source {
             read_only(static_cast<const value*>(samples) + frame * hop + sample));
     }
 
-    template <unsigned Size>
-    __device__ __forceinline__ void load(fft_points& points, unsigned frame) const
+    template <unsigned Size, class Load = own_pointers>
+    __device__ __forceinline__ void
+    load(fft_points& points, unsigned frame, const Load& port = {}) const
     {
         const ptrdiff_t first = block_fft<Size>::index_of(0);
         const ptrdiff_t swap = swaps_halves ? Size / 2 : 0;
-        const auto load_as = [&](auto real) {
+        const auto sample_of = [&](int k) {
+            return (k < points_per_thread / 2 ? first + swap : first - swap) +
+                   k * block_fft<Size>::threads;
+        };
+        const auto load_as = [&](auto zero) {
+            using value = decltype(zero);
+            value values[points_per_thread];
+            read_port(values, port, static_cast<const value*>(samples), [&](int k) {
+                return size_t{ frame } * hop + sample_of(k);
+            });
+            if constexpr (std::is_class_v<value>) {
+                if (weights == nullptr) {
+#pragma unroll
+                    for (int k = 0; k < points_per_thread; ++k) {
+                        points[k] = values[k];
+                    }
+                    return;
+                }
+            }
 #pragma unroll
             for (int k = 0; k < points_per_thread; ++k) {
-                const ptrdiff_t half =
-                    k < points_per_thread / 2 ? first + swap : first - swap;
-                points[k] = weighted<decltype(real)::value>(
-                    frame, half + k * block_fft<Size>::threads);
+                points[k] = rounded_product(read_only(weights + sample_of(k)), values[k]);
             }
         };
-        is_real ? load_as(std::true_type{}) : load_as(std::false_type{});
+        if constexpr (is_fused<Load>) {
+            load_as(decltype(port.finish(port.fetch(0), 0)){});
+        } else {
+            is_real ? load_as(float{}) : load_as(float2{});
+        }
         if (scrubs) {
 #pragma unroll
             for (float2& point : points) {
@@ -74,32 +85,41 @@ struct frame_source {
     }
 };
 
-struct write_frame_point {
+//! The job of a windowed_fft.
+template <unsigned Size>
+struct frame_transform {
+    using fft = block_fft<Size>;
+    static constexpr unsigned most_threads = fft::threads_per_block;
+    static constexpr unsigned resident_blocks = 1024 / most_threads;
     frame_source source;
-    divider size;
+    bool forward;
     float2* out;
+    unsigned frames;
 
-    __host__ __device__ void operator()(unsigned index) const
+    template <class Load, class Store>
+    __device__ __forceinline__ void operator()(const Load& load, const Store& store) const
     {
-        auto [frame, sample] = size.divide(index);
-        if (source.swaps_halves) {
-            sample = size.divide(sample + size.value() / 2).remainder;
+        fft_points points;
+        source.load<Size>(points, min(fft::number(), frames - 1), load);
+        if (!forward) {
+            swap_parts(points);
         }
-        const float2 point = source.is_real ? source.weighted<true>(frame, sample)
-                                            : source.weighted<false>(frame, sample);
-        out[index] = source.scrubs ? frame_source::scrubbed(point) : point;
+        fft::forward(points);
+#pragma unroll
+        for (float2& point : points) {
+            settle(point);
+        }
+        if (!forward) {
+            swap_parts(points);
+        }
+        if (fft::number() < frames) {
+            const ptrdiff_t first = fft::number() * Size + fft::index_of(0);
+#pragma unroll
+            for (int k = 0; k < points_per_thread; ++k) {
+                write_port(store, out, first + k * fft::threads, points[k]);
+            }
+        }
     }
 };
-
-//! Writes the frames out, for a size that has no block_fft.
-inline void write_frames(const frame_source& source,
-                         unsigned size,
-                         float2* out,
-                         unsigned frames,
-                         cudaStream_t stream)
-{
-    for_each_index<4>(
-        write_frame_point{ source, divider(size), out }, frames * size, stream);
-}
 
 } // namespace gr::cuda::dsp

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "dsp/common/ports.cuh"
 #include "dsp/spectra/block_fft.cuh"
 
 namespace gr::cuda::dsp {
@@ -62,6 +63,7 @@ private:
         if constexpr (Done * radix == Size) {
 #pragma unroll
             for (int k = 0; k < points; ++k) {
+                settle(values[k]);
                 keep(frame, thread + k * threads, values[k]);
             }
         } else {

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "dsp/common/tiles.cuh"
+#include "dsp/common/ports.cuh"
+#include "dsp/common/tile_loops.cuh"
 #include "dsp/spectra/butterfly.cuh"
-#include "dsp/spectra/tile_fft_plan.h"
+#include "dsp/spectra/tile_fft_layout.h"
 
 namespace gr::cuda::dsp {
 
@@ -16,14 +17,17 @@ struct strided {
     {
         return first[index * static_cast<int>(step)];
     }
+
+    __host__ __device__ void set(int index, float2 value) const
+    {
+        (*this)[index] = value;
+    }
 };
 
 //! One butterfly of \p pass, on the values of \p bin in the transforms that it merges.
-template <int Radix>
-__host__ __device__ __forceinline__ void merge_bin(const tile_fft::pass& pass,
-                                                   unsigned bin,
-                                                   const strided& from,
-                                                   const strided& to)
+template <int Radix, class To>
+__host__ __device__ __forceinline__ void
+merge_bin(const tile_fft::pass& pass, unsigned bin, const strided& from, const To& to)
 {
     float2 points[Radix];
     GR_CUDA_UNROLL
@@ -40,14 +44,16 @@ __host__ __device__ __forceinline__ void merge_bin(const tile_fft::pass& pass,
     butterfly<Radix, 1>(points);
     GR_CUDA_UNROLL
     for (int k = 0; k < Radix; ++k) {
-        to[k] = points[k];
+        settle(points[k]);
+        to.set(k, points[k]);
     }
 }
 
+template <class To>
 struct butterfly_place {
     unsigned bin;
     strided from;
-    strided to;
+    To to;
 };
 
 //! Runs the \p count butterflies of \p pass. place_of(i) gives each one's place.
@@ -80,7 +86,7 @@ run_pass(const tile_fft::pass& pass, unsigned count, const PlaceOf& place_of)
 /*!
  * Transforms the tile's \p cells, after a barrier. For up to \p frames of them, and each
  * bin below part_bins(), output(frame, bin) says where that bin goes, and each
- * part_bins()'th after it.
+ * part_bins()'th after it: it has a set() as strided has.
  */
 template <class Output>
 __host__ __device__ __forceinline__ void
@@ -95,15 +101,17 @@ transform_tile(const tile_fft& fft, float2* cells, unsigned frames, const Output
             const strided points{
                 cells + (row * fft.pitch + group * done * pass.radix + bin), done
             };
-            return butterfly_place{ bin, points, points };
+            return butterfly_place<strided>{ bin, points, points };
         });
     }
     const unsigned wanted = frames < fft.frames ? frames : fft.frames;
     run_pass(fft.last, wanted * fft.part_bins(), [&](unsigned index) {
         const auto [frame, bin] = fft.last.done.divide(index);
-        return butterfly_place{ bin,
-                                { cells + (frame * fft.frame_step + bin), fft.part_step },
-                                output(frame, bin) };
+        return butterfly_place<decltype(output(frame, bin))>{
+            bin,
+            { cells + (frame * fft.frame_step + bin), fft.part_step },
+            output(frame, bin)
+        };
     });
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "dsp/common/job_queue.h"
 #include "dsp/spectra/fft_plan.h"
 #include "runtime/allocation.h"
 
@@ -23,8 +24,13 @@ public:
     //! \p window is empty, or as long as a frame.
     windowed_fft(const fft_layout& layout, const std::vector<float>& window);
 
-    //! Queues some of the \p frames, at least one, and returns how many.
-    unsigned run(const void* in, float2* out, unsigned frames, cudaStream_t stream);
+    //! If not, its calls must be on one stream.
+    bool is_one_job() const { return d_plan == nullptr; }
+
+    //! Nearly all of \p frames, and a number that run() does in one go.
+    unsigned quickest_batch(unsigned frames) const;
+
+    void run(const void* in, float2* out, unsigned frames, const job_queue& queue) const;
 
 private:
     fft_layout d_layout;

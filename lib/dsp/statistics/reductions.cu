@@ -1,35 +1,11 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "dsp/statistics/reductions.h"
 
-#include "dsp/common/compensated.h"
 #include "dsp/common/reduce.cuh"
+#include "dsp/statistics/group_sum.cuh"
 
 namespace gr::cuda::dsp {
 namespace {
-
-template <class T>
-struct group_sum {
-    using partial = wide<T>;
-    const T* in;
-    T* out;
-    size_t group;
-    divider vlen;
-
-    __host__ __device__ const T* locate(unsigned output) const
-    {
-        const auto [item, value] = vlen.divide(output);
-        return in + item * group * vlen.value() + value;
-    }
-    __host__ __device__ partial term(const T* first, size_t number) const
-    {
-        return widened(first[number * vlen.value()]);
-    }
-    __host__ __device__ partial merge(partial a, partial b) const { return plus(a, b); }
-    __host__ __device__ void store(unsigned output, partial sum) const
-    {
-        out[output] = narrowed<T>(sum);
-    }
-};
 
 template <class T>
 struct peak_search {
@@ -77,10 +53,13 @@ void sum_groups(const T* in,
                 unsigned items,
                 unsigned group,
                 unsigned vlen,
-                cudaStream_t stream)
+                const job_queue& queue)
 {
-    reduce(
-        group_sum<T>{ in, out, group, divider(vlen) }, items * vlen, group, vlen, stream);
+    reduce(group_sum<T>{ in, out, group, divider(vlen), {}, {} },
+           items * vlen,
+           group,
+           vlen,
+           queue);
 }
 
 template <class T>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dsp/common/indexing.h"
+#include "dsp/common/job_queue.h"
 
 namespace gr::cuda::dsp {
 
@@ -12,7 +13,7 @@ void sum_groups(const T* in,
                 unsigned items,
                 unsigned group,
                 unsigned vlen,
-                cudaStream_t stream);
+                const job_queue& queue);
 
 //! Their pointers fit the 4 KiB that a kernel's arguments may take.
 constexpr int most_searched_inputs = 480;

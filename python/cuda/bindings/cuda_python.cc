@@ -3,6 +3,7 @@
 #include "codes.h"
 
 #include "blocks/sources/resident_source.h"
+#include "runtime/kernel_order.h"
 
 #include <gnuradio/cuda/backend.h>
 #include <gnuradio/cuda/cuda_error.h>
@@ -40,6 +41,7 @@ void bind_runtime(py::module_& m)
         &report,
         "A table of where the time goes, in the flowgraphs that are running or else the\n"
         "last that ran. It ends with a sentence that names the bottleneck.");
+    m.def("_compile_at_once", &kernel_order::exchange_at_once);
     m.def("_resident_source",
           [](bool on_device, int item_size, const py::bytes& pattern) {
               return resident_source(

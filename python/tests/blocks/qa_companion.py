@@ -26,7 +26,6 @@ SURROUNDINGS = {
     "cuda_difi_source": {"port": 0},
     "cuda_udp_source": {"port": 0},
 }
-NEEDS_GPU = "compiles, but it needs the CUDA backend"
 
 
 @pytest.fixture
@@ -117,11 +116,6 @@ def test_every_block_has_a_companion_block_that_runs(companion, run, tmp_path):
     made = set()
     for key, (_, tried) in designs.items():
         module = runpy.run_path(tmp_path / f"{key}.py")
-        if key == "cuda_expression" and cuda.backend() == "cpu":
-            with pytest.raises(RuntimeError, match=NEEDS_GPU):
-                module[key]()
-            made.add(cuda.expression)
-            continue
         graph = module[key]()
         for block in tried:
             # The callbacks would hand the empty default to set_taps().
@@ -170,9 +164,7 @@ def test_the_editor_refuses_what_the_block_would(companion, monkeypatch):
                     try:
                         runpy.run_path(generator.file_path)[key]()
                     except (ValueError, TypeError, RuntimeError, SyntaxError) as refusal:
-                        missed += [f"{key} {name}={value}: {refusal}"] * (
-                            NEEDS_GPU not in str(refusal)
-                        )
+                        missed.append(f"{key} {name}={value}: {refusal}")
     assert not missed, "\n".join(missed)
 
 

@@ -44,7 +44,7 @@ def test_a_mixed_graph_with_a_display(displays, watchdog):
     watchdog(SECONDS + 120)
     source = blocks.vector_source_i(RAMP, repeat=True)
     tripled, negated = cuda.multiply_const_ii(3), Negate("negate", [np.int32], [np.int32])
-    total = cuda.expression("in0 + in1", [np.int32] * 2, np.int32) if ON_GPU else cuda.add_ii()
+    total = cuda.expression("in0 + in1", [np.int32] * 2, np.int32)
     checkers = {source: Checker(RAMP), tripled: Checker(3 * RAMP), total: Checker(-2 * RAMP)}
     display = cuda.spectrum_sink_c(1024, headless=True, width=640, height=360)
     graph = gr.top_block()

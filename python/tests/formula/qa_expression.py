@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Formulas are checked and compiled on both backends, and run on a GPU against NumPy."""
+"""Formulas against NumPy. The CPU backend compiles them for a GPU too."""
 
 import random
 import re
@@ -8,10 +8,9 @@ import numpy as np
 import pmt
 import pytest
 from catalog.common.values import KINDS, random_values
+from fusing import compiling_at_once
 from gnuradio import cuda
 from streams import flow, post, wait_until
-
-needs_gpu = pytest.mark.skipif(cuda.backend() == "cpu", reason="an expression needs a GPU")
 
 
 def make(formula, ports, parameters=None, vlen=1):
@@ -21,12 +20,8 @@ def make(formula, ports, parameters=None, vlen=1):
 
 
 def compiled(*arguments):
-    """The block, or on the CPU backend None."""
-    if cuda.backend() == "cuda":
+    with compiling_at_once():
         return make(*arguments)
-    with pytest.raises(RuntimeError, match="compiles, but it needs the CUDA backend"):
-        make(*arguments)
-    return None
 
 
 def wide(values):
@@ -42,8 +37,6 @@ def as_output(values, letter):
 
 def check(formula, ports, expected, parameters=None, vlen=1, count=30_011, **options):
     block = compiled(formula, ports, parameters, vlen)
-    if block is None:
-        return
     letters, output = ports.split(">")
     inputs = [random_values(letter, count * vlen, seed) for seed, letter in enumerate(letters)]
     actual = flow(block, inputs, output, **options)[0].values
@@ -245,7 +238,6 @@ def test_a_bad_argument_is_named(arguments, complaint):
         cuda.expression(*arguments)
 
 
-@needs_gpu
 def test_parameters_change_between_two_items():
     block = make("gain * in0 + offset", "f>c", {"gain": np.float32(1), "offset": 0j})
     both = pmt.to_pmt({"gain": 5, "offset": 0})
@@ -267,7 +259,6 @@ def test_parameters_change_between_two_items():
     assert [tag[0] for tag in output.tags] == [0, 250]
 
 
-@needs_gpu
 def test_a_refused_change_changes_nothing():
     block = make("a * in0 + b", "f>f", {"a": 1, "b": 2})
     for changes, kind in ({"c": 1}, ValueError), ({"b": 1j}, ValueError), ({"b": "1"}, TypeError):

@@ -114,9 +114,6 @@ def test_cupy_block(example, tmp_path):
 
 
 def test_expression(example, tmp_path):
-    if cuda.backend() == "cpu":
-        assert "compiles, but it needs the CUDA" in example("expression", "make()", status=1)
-        return
     example("expression", "graph = make(); graph.set_floor(50); graph.run()")
     power = 10 ** (np.fromfile(tmp_path / "decibels.f32", "f4") / 10)
     assert power.mean() == pytest.approx(150, rel=0.01)

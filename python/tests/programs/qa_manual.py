@@ -23,12 +23,9 @@ def listings(text, languages):
 @pytest.mark.parametrize("index", range(len(listings(PAGE, "python"))))
 def test_a_python_example(run, index):
     script = listings(PAGE, "python")[index]
-    if cuda.backend() == "cpu" and "cuda.expression" in script:
-        assert "compiles, but it needs the CUDA" in run(sys.executable, "-c", script, status=1)
-    elif cuda.backend() == "cpu" and "cufft" in script:
+    if cuda.backend() == "cpu" and "cufft" in script:
         pytest.skip("cuFFT needs a GPU")
-    else:
-        run(sys.executable, "-c", script)
+    run(sys.executable, "-c", script)
 
 
 def test_the_quoted_mistake():
