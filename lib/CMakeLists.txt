@@ -105,6 +105,7 @@ embed_device_headers(gnuradio-cuda
     dsp/common/phase.h
     dsp/common/ports.cuh
     dsp/common/prefetch.cuh
+    dsp/common/quick_math.h
     dsp/common/reduce_jobs.cuh
     dsp/common/threads.cuh
     dsp/common/tile_loops.cuh
@@ -112,6 +113,7 @@ embed_device_headers(gnuradio-cuda
     dsp/common/word_bits.h
     dsp/filters/channelizer_jobs.cuh
     dsp/filters/direct_fir_job.cuh
+    dsp/filters/dot_product.cuh
     dsp/filters/filter_column.cuh
     dsp/filters/fir_call.h
     dsp/filters/fir_input.h

@@ -191,6 +191,19 @@ rows dsp_rows(double seconds)
         const double bytes = sizeof(gr_complex) + output_bytes / each.samples_per_output;
         figures.push_back(each.beside(bandwidth / bytes, "memory bandwidth", seconds));
     }
+    constexpr int many_bins = 65536;
+    const job long_spectrum{
+        "power_spectrum 65536, 16 averages",
+        "",
+        many_bins * averages,
+        [] {
+            return power_spectrum::make(
+                many_bins, gr::fft::window::hann(many_bins), 0, averages);
+        },
+        nullptr
+    };
+    figures.push_back(long_spectrum.beside(
+        bandwidth / (sizeof(gr_complex) + 4.0 / averages), "memory bandwidth", seconds));
     return figures;
 }
 

@@ -44,6 +44,7 @@ struct chain {
     std::vector<size_t> links;
     std::optional<dsp::value_type> values; //!< none if it only reshapes
     bool has_kernel = false;
+    bool is_behind_fork = false; //!< anywhere before it, in this chain or not
     size_t functor_bytes = 0;
 
     void take_in(const chain& other)
@@ -95,6 +96,9 @@ private:
         for (size_t port = 0; port < block.inputs.size(); ++port) {
             const auto& [link, reader] = block.inputs[port];
             const size_t writer = d_shape.links[link].writer;
+            made.is_behind_fork |= d_chains[writer].is_behind_fork ||
+                                   d_shape.links[link].readers.size() > 1 ||
+                                   d_shape.nodes[writer].outputs.size() > 1;
             if (is_device_block(*block.block) &&
                 is_device_block(*d_shape.nodes[writer].block) &&
                 (traits || d_traits[writer])) {
@@ -185,6 +189,10 @@ private:
                   reading.inputs[std::min(port, reading.inputs.size() - 1)])))) {
             return "its values are read as another type";
         }
+        if (d_shape.nodes[reader].inputs.size() > 1 && offered.is_behind_fork &&
+            !could_lag_as_far(offered, edge)) {
+            return "it may have to hold much, while another branch catches up";
+        }
         if (joined.links.size() + offered.links.size() >= most_chain_blocks ||
             joined.rings.size() + offered.rings.size() + later_ports > most_chain_rings ||
             joined.functor_bytes + offered.functor_bytes > most_functor_bytes) {
@@ -196,6 +204,20 @@ private:
             return name_of(reader) + " needs too many items at once";
         }
         return {};
+    }
+
+    //! Whether the rings of \p offered can grow to hold as much of the stream as \p edge
+    //! could.
+    bool could_lag_as_far(const chain& offered, const graph_shape::link& edge) const
+    {
+        return std::all_of(
+            offered.rings.begin(), offered.rings.end(), [&](const chain_input& ring) {
+                const graph_shape::link& held = d_shape.links[ring.link];
+                return !held.has_host_ring &&
+                       ring.per_item *
+                               static_cast<double>(held.buffer->get_sizeof_item()) <=
+                           static_cast<double>(edge.buffer->get_sizeof_item());
+            });
     }
 
     position allowance_for(const chain_input& ring) const

@@ -352,6 +352,10 @@ void graph_watch::give_up(const std::vector<size_t>& edges)
 {
     const graph_shape::link& link = d_shape.links[edges[0]];
     const block_figures& writer = d_figures.blocks[link.writer];
+    const bool feeds_a_chain =
+        std::any_of(link.readers.begin(), link.readers.end(), [&](const auto& each) {
+            return d_figures.blocks[each.node].is_fused;
+        });
     keep_failure(
         writer.id,
         writer.name,
@@ -360,7 +364,8 @@ void graph_watch::give_up(const std::vector<size_t>& edges)
             " is full, its ring can grow no further, and the blocks behind it need more "
             "input first. If branches meet there, check that they have the same rate. "
             "Else raise set_min_output_buffer() on " +
-            writer.name + "."));
+            writer.name +
+            (feeds_a_chain ? ", or set [cuda_buffer] fuse = false." : ".")));
     d_figures.has_failed = true;
     std::for_each(edges.begin(), edges.end(), [this](size_t edge) { end_edge(edge); });
 }

@@ -26,6 +26,7 @@ TEST(fused_jobs, compile_with_a_run_in_each_port)
     store.add_step(*dsp::kind_of<dsp::polar>(), &magnitude, {}, 1);
     for (const char* job : { "direct_fir_job<float2, float>",
                              "overlap_save_job<4096, false, float2>",
+                             "row_reduction<32, dot_product<float2, float>>",
                              "frame_transform<256>",
                              "short_channelizer<32>" }) {
         EXPECT_EQ(

@@ -7,7 +7,7 @@
 
 namespace gr::cuda {
 
-//! A base of the blocks that spend longer on a call than a kernel does on a usual one.
+//! A base of the blocks whose calls have a large fixed cost. Their rings are larger.
 struct has_costly_calls {
     virtual ~has_costly_calls() = default;
 };

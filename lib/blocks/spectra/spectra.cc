@@ -10,6 +10,7 @@
 #include "blocks/common/values.h"
 #include "blocks/common/whole_calls.h"
 #include "buffer/ports.h"
+#include "buffer/ring_plan.h"
 #include "dsp/spectra/averaged_spectrum.h"
 #include "dsp/spectra/windowed_fft.h"
 #include "runtime/shared_with_device.h"
@@ -125,7 +126,9 @@ private:
     std::atomic<int> d_nthreads;
 };
 
-class power_spectrum_impl final : public general_block<power_spectrum>
+// A long call has whole means enough to fill the GPU, and so needs no second kernel.
+class power_spectrum_impl final : public general_block<power_spectrum>,
+                                  public has_costly_calls
 {
 public:
     power_spectrum_impl(const dsp::spectrum_layout& layout,

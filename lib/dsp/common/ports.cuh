@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "dsp/common/prefetch.cuh"
 #include "dsp/common/threads.cuh"
 
 /*
@@ -50,6 +51,17 @@ read_port(T (&values)[Count], const Load& load, const T* own, const IndexOf& ind
         for (int k = 0; k < Count; ++k) {
             values[k] = read_only(own + index_of(k));
         }
+    }
+}
+
+template <class Load, class T>
+__host__ __device__ __forceinline__ void
+prefetch_port(const Load& load, const T* own, ptrdiff_t index)
+{
+    if constexpr (is_fused<Load>) {
+        load.run.prefetch(index);
+    } else {
+        prefetch(own + index);
     }
 }
 

@@ -1,47 +1,11 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "dsp/common/reduce.cuh"
+#include "dsp/filters/dot_product.cuh"
 #include "dsp/filters/fir_forms.h"
-#include "dsp/filters/fir_input.h"
 #include "runtime/device_table.h"
 
 namespace gr::cuda::dsp {
 namespace {
-
-template <class Sample, class Tap>
-struct dot_product {
-    using partial = Sample;
-    struct place {
-        const Tap* taps;
-        int first_item;
-        unsigned channel;
-    };
-    fir_call<Sample> call;
-    const Tap* rows;
-    unsigned length;
-    fir_shape shape;
-
-    __host__ __device__ place locate(unsigned value) const
-    {
-        const unsigned output = call.first_phase + value / shape.channels;
-        return { rows + output % shape.interpolation * length,
-                 static_cast<int>(shape.start_of(output)),
-                 value % shape.channels };
-    }
-    __host__ __device__ partial term(const place& at, unsigned tap) const
-    {
-        Sample value[1];
-        read_items(
-            value,
-            call,
-            { static_cast<int>(at.first_item + tap), 0, 1, shape.channels, at.channel });
-        return times(value[0], at.taps[tap]);
-    }
-    __host__ __device__ partial merge(partial a, partial b) const { return plus(a, b); }
-    __host__ __device__ void store(unsigned value, partial sum) const
-    {
-        call.store(value, sum);
-    }
-};
 
 template <class Sample, class Tap>
 class dot_product_fir final : public fir<Sample>
@@ -51,6 +15,8 @@ public:
         : d_rows(device_table(rows.taps)), d_length(rows.length), d_shape(rows.shape)
     {
     }
+
+    bool is_one_job() const override { return d_shape.channels == 1; }
 
     void run(const fir_call<Sample>& call, const job_queue& queue) const override
     {

@@ -56,11 +56,7 @@ struct filter_column {
                                (taps_per_branch * stride - 1) * channels.value();
         tile_loop(divide_up(count * hop, line), [&](unsigned number) {
             if (const unsigned item = first + number * line; item < in.count) {
-                if constexpr (is_fused<Load>) {
-                    load.run.prefetch(item);
-                } else {
-                    prefetch(in.items + item);
-                }
+                prefetch_port(load, in.items, item);
             }
         });
     }

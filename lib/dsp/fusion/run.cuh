@@ -17,13 +17,13 @@ namespace gr::cuda::dsp {
 /*!
  * \p value, by way of an integer operation with a \p zero that the compiler cannot know.
  * It would else merge one block's product with the next one's sum, and round less than
- * the two do apart.
+ * the two do apart. An exclusive or would not do: two in a row cancel.
  */
 template <class T>
 __device__ __forceinline__ T sealed(T value, unsigned zero)
 {
     if constexpr (std::is_same_v<T, float>) {
-        return __uint_as_float(__float_as_uint(value) ^ zero);
+        return __uint_as_float(__float_as_uint(value) | zero);
     } else if constexpr (std::is_same_v<T, float2>) {
         return { sealed(value.x, zero), sealed(value.y, zero) };
     } else {

@@ -67,14 +67,15 @@ chunk_plan chunk_planner::plan(const loop_call& call, const needs& loop)
 void chunk_planner::learn(const loop_outcome& outcome)
 {
     const bool many_failed = 4 * outcome.repaired > outcome.joins;
-    const bool is_out_of_lock = outcome.unchecked > 0 || d_scale > 0.7 * d_most_scale;
+    const double nearly_most = 0.7 * d_most_scale;
+    const bool is_out_of_lock = outcome.unchecked > 0 || d_scale > nearly_most;
     if (many_failed && is_out_of_lock && d_is_long_call) {
         // No warm-up would do, and a long one would leave the loop hardly faster than one
         // thread.
         d_abandoned_scale = std::max(d_abandoned_scale, d_scale);
         d_scale = std::min(d_scale, 1.0);
     } else if (many_failed && outcome.unchecked == 0 &&
-               (d_is_long_call || d_abandoned_scale == 0)) {
+               (d_is_long_call || d_abandoned_scale < nearly_most)) {
         // Faster than calls grow: a cut call whose joins fail takes longer than a whole
         // one.
         d_scale *= 4;

@@ -3,6 +3,7 @@
 
 #include "dsp/common/numbers.h"
 #include "dsp/common/phase.h"
+#include "dsp/common/quick_math.h"
 #include "dsp/pointwise/pointwise.h"
 
 namespace gr::cuda::dsp {
@@ -123,7 +124,16 @@ struct rotation {
 
     __host__ __device__ output operator()(input z, position at) const
     {
-        return times(z, phasor(ramp.at(static_cast<int64_t>(at.in_stream))));
+        // Whole quarter turns are exact, and the rest is small enough for quick_phasor().
+        constexpr uint32_t eighth = 1U << 29;
+        const auto turn = static_cast<uint32_t>(
+            (ramp.at(static_cast<int64_t>(at.in_stream)) + 0x80000000U) >> 32);
+        const uint32_t quarters = (turn + eighth) >> 30;
+        const float2 rest =
+            quick_phasor(static_cast<float>(static_cast<int32_t>(turn << 2)) *
+                         (0x1p-31F * 0.785398163F));
+        const float2 half = (quarters & 1) != 0 ? float2{ -rest.y, rest.x } : rest;
+        return times(z, (quarters & 2) != 0 ? float2{ -half.x, -half.y } : half);
     }
 };
 

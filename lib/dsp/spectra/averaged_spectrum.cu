@@ -12,7 +12,59 @@
 namespace gr::cuda::dsp {
 namespace {
 
-constexpr unsigned scratch_points = 1U << 21;
+// The most of a call, where it goes through memory. A plan's passes then stay in the
+// cache.
+constexpr unsigned most_planned_points = 1U << 21;
+constexpr unsigned most_split_points = 1U << 23;
+
+constexpr unsigned part_size = 4096;
+constexpr unsigned most_parts = 16;
+
+unsigned parts_for(unsigned size)
+{
+    const bool splits = has_block_fft(part_size) && size <= most_parts * part_size &&
+                        size > part_size && (size & (size - 1)) == 0;
+    return has_block_fft(size) ? 1 : splits ? size / part_size : 0;
+}
+
+// The first pass of a long FFT. Bin k of the FFT of part p is then bin p + Parts * k.
+template <int Parts>
+__global__ void __launch_bounds__(block_threads)
+    split_frames_kernel(frame_source source, float2* out)
+{
+    const unsigned thread = blockIdx.x * block_threads + threadIdx.x;
+    const unsigned frame = thread / part_size;
+    const unsigned index = thread % part_size;
+    float2 points[Parts];
+#pragma unroll
+    for (int part = 0; part < Parts; ++part) {
+        const float2 point =
+            source.weighted<false>(frame, index + ptrdiff_t{ part } * part_size);
+        points[part] = source.scrubs ? frame_source::scrubbed(point) : point;
+    }
+    butterfly<Parts, 1>(points);
+    float2 twiddles[Parts];
+    fill_twiddles(twiddles, index, Parts * part_size);
+    out += frame * Parts * part_size + index;
+#pragma unroll
+    for (int part = 0; part < Parts; ++part) {
+        out[part * part_size] =
+            part == 0 ? points[0] : times(points[part], twiddles[part]);
+    }
+}
+
+void split_frames(const frame_source& source,
+                  unsigned parts,
+                  float2* out,
+                  unsigned frames,
+                  cudaStream_t stream)
+{
+    const auto kernel = parts == 4   ? split_frames_kernel<4>
+                        : parts == 8 ? split_frames_kernel<8>
+                                     : split_frames_kernel<most_parts>;
+    kernel<<<frames*(part_size / block_threads), block_threads, 0, stream>>>(source, out);
+    active_backend().check_launches();
+}
 
 __host__ __device__ float mean_in_db(float sum, unsigned averages)
 {
@@ -25,28 +77,36 @@ struct slicing {
     unsigned group_frames;
     unsigned slices;
     bool writes_db;
+    unsigned parts; //!< of a frame, each with transforms of its own
 };
 
 template <unsigned Size>
 __global__ void __launch_bounds__(block_fft<Size>::threads_per_block)
-    summed_power_kernel(const float2* in,
-                        const float2* weights,
-                        spectrum_layout layout,
-                        slicing work,
-                        float* rows)
+    summed_power_kernel(frame_source source, slicing work, float* rows)
 {
     using fft = block_fft<Size>;
-    const frame_source source{ in, false, weights, layout.hop, false, layout.scrubs };
-    const unsigned group = min(fft::number() / work.slices, work.groups - 1);
+    source.is_real = source.swaps_halves = false; // as constants
+    const unsigned part = fft::number() % work.parts;
+    const unsigned row = fft::number() / work.parts;
+    const unsigned group = min(row / work.slices, work.groups - 1);
+    const auto number_of = [&](unsigned frame) {
+        return (group * work.group_frames + frame) * work.parts + part;
+    };
     float sums[points_per_thread]{};
     for (unsigned first = 0; first < work.group_frames; first += work.slices) {
-        const unsigned frame = first + fft::number() % work.slices;
+        const unsigned frame = first + row % work.slices;
         const bool counts = frame < work.group_frames;
         if (fft::per_block == 1 && !counts) {
             break;
         }
         fft_points points;
-        source.load<Size>(points, group * work.group_frames + (counts ? frame : 0));
+        source.load<Size>(points, number_of(counts ? frame : 0));
+        if (frame + work.slices < work.group_frames) {
+            static_assert(points_per_thread * sizeof(float2) == cache_line_bytes);
+            prefetch(static_cast<const float2*>(source.samples) +
+                     size_t{ number_of(frame + work.slices) } * source.hop +
+                     fft::index_of(0) * points_per_thread);
+        }
         fft::forward(points);
         if (counts) {
 #pragma unroll
@@ -55,11 +115,11 @@ __global__ void __launch_bounds__(block_fft<Size>::threads_per_block)
             }
         }
     }
-    if (fft::number() < work.groups * work.slices) {
-        rows += fft::number() * Size + fft::index_of(0);
+    if (row < work.groups * work.slices) {
+        rows += (row * Size + fft::index_of(0)) * work.parts + part;
 #pragma unroll
         for (int k = 0; k < points_per_thread; ++k) {
-            rows[k * fft::threads] =
+            rows[k * fft::threads * work.parts] =
                 work.writes_db ? mean_in_db(sums[k], work.group_frames) : sums[k];
         }
     }
@@ -130,10 +190,11 @@ double sum_of(const std::vector<float>& window, unsigned size)
 averaged_spectrum::averaged_spectrum(const spectrum_layout& layout,
                                      const std::vector<float>& window)
     : d_layout(layout),
-      d_plan(has_block_fft(layout.size) ? nullptr : fft_plan::make(layout.size, true)),
-      d_rows(d_plan ? divide_up(scratch_points, layout.size)
-                    : resident_transforms(layout.size)),
-      d_scratch(size_t{ d_rows } * layout.size / (d_plan ? 1 : 2)),
+      d_parts(parts_for(layout.size)),
+      d_plan(d_parts == 0 ? fft_plan::make(layout.size, true) : nullptr),
+      d_resident(d_plan ? 0
+                        : std::max(resident_transforms(layout.size / d_parts), d_parts)),
+      d_sums(d_plan ? 1 : size_t{ d_resident } * layout.size / d_parts),
       d_weights(device_table(frame_weights(
           layout.size, window, 1 / sum_of(window, layout.size), layout.shift))),
       d_pending_sums(layout.size)
@@ -145,7 +206,10 @@ averaged_spectrum::progress averaged_spectrum::run(
 {
     const unsigned size = d_layout.size;
     const unsigned averages = d_layout.averages;
-    frames = d_plan ? std::min(frames, d_rows) : frames;
+    if (d_parts != 1) {
+        frames = std::min(
+            frames, divide_up(d_plan ? most_planned_points : most_split_points, size));
+    }
     const unsigned group_frames = std::min(frames, averages - d_pending);
     const unsigned groups =
         group_frames == averages ? std::min(frames / averages, room) : 1;
@@ -166,26 +230,31 @@ averaged_spectrum::progress averaged_spectrum::run(
     };
 
     frames = groups * group_frames;
-    const float2* weights = d_weights.data();
+    frame_source source{
+        in, false, d_weights.data(), d_layout.hop, false, d_layout.scrubs
+    };
+    float2* stored =
+        d_parts != 1 ? d_frames.at_least(size_t{ frames } * size, stream) : nullptr;
     if (d_plan) {
-        write_frames({ in, false, weights, d_layout.hop, false, d_layout.scrubs },
-                     size,
-                     d_scratch.data(),
-                     frames,
-                     stream);
-        d_plan->run(d_scratch.data(), d_scratch.data(), frames, stream);
-        sum_rows(d_scratch.data(), group_frames);
+        write_frames(source, size, stored, frames, stream);
+        d_plan->run(stored, stored, frames, stream);
+        sum_rows(stored, group_frames);
     } else {
-        const unsigned slices = std::clamp(d_rows / groups, 1U, group_frames);
+        if (d_parts > 1) {
+            split_frames(source, d_parts, stored, frames, stream);
+            source = { stored, false, nullptr, part_size, false };
+        }
+        const unsigned slices =
+            std::clamp(d_resident / d_parts / groups, 1U, group_frames);
         const slicing work{
-            groups, group_frames, slices, slices == 1 && group_frames == averages
+            groups, group_frames, slices, slices == 1 && group_frames == averages, d_parts
         };
-        float* rows = work.writes_db ? out : reinterpret_cast<float*>(d_scratch.data());
-        with_block_fft(size, [&](auto constant) {
+        float* rows = work.writes_db ? out : d_sums.data();
+        with_block_fft(size / d_parts, [&](auto constant) {
             const auto [blocks, threads, bytes] =
-                shape_of_ffts<constant()>(groups * slices);
+                shape_of_ffts<constant()>(groups * slices * d_parts);
             summed_power_kernel<constant()>
-                <<<blocks, threads, bytes, stream>>>(in, weights, d_layout, work, rows);
+                <<<blocks, threads, bytes, stream>>>(source, work, rows);
             active_backend().check_launches();
         });
         if (!work.writes_db) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dsp/common/compensated.h"
+#include "dsp/common/growing_array.h"
 #include "dsp/spectra/fft_plan.h"
 #include "runtime/allocation.h"
 
@@ -41,9 +42,11 @@ public:
 
 private:
     spectrum_layout d_layout;
-    std::unique_ptr<fft_plan> d_plan; //!< unless one kernel windows, transforms and sums
-    unsigned d_rows;                  //!< of d_scratch: spectra, or that kernel's sums
-    device_array<float2> d_scratch;
+    unsigned d_parts; //!< that a frame is split into for our kernel. 0 if d_plan does it.
+    std::unique_ptr<fft_plan> d_plan;
+    unsigned d_resident; //!< transforms of that kernel, which the GPU holds at once
+    growing_array<float2> d_frames; //!< their spectra, or their parts
+    device_array<float> d_sums;     //!< of each resident transform
     device_array<float2> d_weights;
     device_array<compensated> d_pending_sums;
     unsigned d_pending = 0;

@@ -76,18 +76,37 @@ def test_a_fused_edge_has_no_ring():
     assert [(reader[:4], size == "-") for reader, size in rows] == [("cuda", True), ("coll", False)]
 
 
+def diamond(before, short_branch, long_branch):
+    join, ports = cuda.add_ff(), gr.io_signature(1, 1, 4)
+    whole = gr.hier_block2("diamond", ports, ports)
+    whole.connect(whole, before, *short_branch, join, whole)
+    whole.connect(before, *long_branch, (join, 1))
+    return whole
+
+
 def test_a_diamond_whose_short_branch_is_fused_into_the_join():
     """The long branch takes in far more than the ring before the short one holds at first."""
 
     def run():
-        join, ports = cuda.add_ff(), gr.io_signature(1, 1, 4)
-        whole = gr.hier_block2("diamond", ports, ports)
-        whole.connect(whole, cuda.multiply_const_ff(2), cuda.add_const_ff(1), join, whole)
-        whole.connect(whole, cuda.skiphead(4, 200_000), (join, 1))
+        short_branch = [cuda.multiply_const_ff(2), cuda.add_const_ff(1)]
+        whole = diamond(cuda.skiphead(4, 0), short_branch, [cuda.skiphead(4, 200_000)])
         return flow(whole, [random_values("f", 600_000)], "f")
 
     assert_same_both_ways(run)
     assert len(fused_blocks()) == 3
+
+
+@pytest.mark.parametrize(
+    ("make_fork", "decimation", "lag"),
+    [(lambda: cuda.skiphead(4, 0), 1000, 3000), (lambda: blocks.copy(4), 1, 700_000)],
+    ids=["a decimator", "a CPU block"],
+)
+def test_a_join_keeps_the_ring_that_holds_the_lag_behind(make_fork, decimation, lag):
+    long_branch = [cuda.integrate_ff(decimation), cuda.skiphead(4, lag)]
+    whole = diamond(make_fork(), [cuda.integrate_ff(decimation)], long_branch)
+    sums = through(whole, np.ones(decimation * (lag + 10), "f"), "f")
+    assert sums.tolist() == [2 * decimation] * 10
+    assert "it may have to hold much, while another branch catches up" in refusals()
 
 
 def test_a_chain_that_ends_early_holds_up_no_other_branch():
