@@ -53,13 +53,15 @@ std::string settings_in_force()
 {
     const settings now = read_settings();
     constexpr std::array backends{ "auto", "cuda", "cpu" };
-    return fmt::format(
-        "gpu_busy_wait = {}, backend = {}, device = {}, min_buffer_bytes {}, report = {}",
-        now.gpu_busy_wait,
-        backends.at(static_cast<size_t>(now.backend)),
-        now.device,
-        now.min_buffer_bytes ? fmt::format("= {}", *now.min_buffer_bytes) : "is unset",
-        now.report);
+    return fmt::format("gpu_busy_wait = {}, backend = {}, device = {}, min_buffer_bytes "
+                       "{}, report = {}, fuse = {}",
+                       now.gpu_busy_wait,
+                       backends.at(static_cast<size_t>(now.backend)),
+                       now.device,
+                       now.min_buffer_bytes ? fmt::format("= {}", *now.min_buffer_bytes)
+                                            : "is unset",
+                       now.report,
+                       now.fuse);
 }
 
 std::string driver_release()

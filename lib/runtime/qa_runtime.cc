@@ -35,6 +35,7 @@ TEST(settings, a_bad_value_names_its_key_and_what_it_accepts)
     const std::vector<std::array<std::string, 4>> cases{
         { "GPU_BUSY_WAIT", "ture", "gpu_busy_wait", "true or false" },
         { "REPORT", "always", "report", "true or false" },
+        { "FUSE", "sometimes", "fuse", "true or false" },
         { "BACKEND", "opencl", "backend", "auto, cuda or cpu" },
         { "DEVICE", "-1", "device", "counted from 0" },
         { "DEVICE", "1.5", "device", "counted from 0" },

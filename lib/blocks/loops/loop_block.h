@@ -217,7 +217,10 @@ private:
         {
             const auto lock = this->between_calls();
             const dsp::chunk_plan plan = this->plan_for(items, items.multiple);
-            if (plan.chunks == 1 && this->d_hints.empty()) {
+            // The calls grow by the time that they take, which shows only if they wait.
+            constexpr int most_unawaited_items = 1 << 14;
+            if (plan.chunks == 1 && this->d_hints.empty() &&
+                count <= most_unawaited_items) {
                 this->d_engine.run_whole(this->d_loop, items, call.stream);
                 return count;
             }

@@ -39,6 +39,46 @@ __host__ __device__ T minus(T a, T b)
     }
 }
 
+// Where a sum has two products, a GPU's compiler merges it with either, as the code
+// around it suggests. These leave no choice, so that a fused kernel rounds as the blocks'
+// own do.
+
+//! \p a * \p b, which no sum takes in.
+__host__ __device__ inline float rounded_product(float a, float b)
+{
+#ifdef __CUDA_ARCH__
+    return __fmul_rn(a, b);
+#else
+    return a * b;
+#endif
+}
+
+//! \p a + \p b, which takes in no product.
+template <class T>
+__host__ __device__ T rounded_sum(T a, T b)
+{
+#ifdef __CUDA_ARCH__
+    if constexpr (std::is_same_v<T, float>) {
+        return __fadd_rn(a, b);
+    } else if constexpr (std::is_class_v<T>) {
+        return { __fadd_rn(a.x, b.x), __fadd_rn(a.y, b.y) };
+    } else
+#endif
+    {
+        return plus(a, b);
+    }
+}
+
+//! \p a * \p b + \p c * \p d
+__host__ __device__ inline float two_products(float a, float b, float c, float d)
+{
+#ifdef __CUDA_ARCH__
+    return fmaf(a, b, __fmul_rn(c, d));
+#else
+    return a * b + c * d;
+#endif
+}
+
 //! \p b is of \p a's type, or real.
 template <class T, class Factor>
 __host__ __device__ T times(T a, Factor b)
@@ -50,7 +90,7 @@ __host__ __device__ T times(T a, Factor b)
     } else if constexpr (std::is_floating_point_v<Factor>) {
         return { a.x * b, a.y * b };
     } else {
-        return { a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x };
+        return { two_products(a.x, b.x, -a.y, b.y), two_products(a.x, b.y, a.y, b.x) };
     }
 }
 
@@ -66,7 +106,10 @@ __host__ __device__ T add_product(T sum, T a, Factor b)
 }
 
 __host__ __device__ inline float2 conjugate(float2 z) { return { z.x, -z.y }; }
-__host__ __device__ inline float power_of(float2 z) { return z.x * z.x + z.y * z.y; }
+__host__ __device__ inline float power_of(float2 z)
+{
+    return two_products(z.x, z.x, z.y, z.y);
+}
 
 //! In (-π, π], and 0 for 0: adding 0 takes the sign off a negative zero.
 __host__ __device__ inline float angle_of(float2 z)
@@ -118,7 +161,7 @@ __host__ __device__ inline float over_constant(float x, float divisor)
 {
 #ifdef __CUDA_ARCH__
     const float reciprocal = 1 / divisor;
-    const float rough = __fmul_rn(x, reciprocal);
+    const float rough = rounded_product(x, reciprocal);
     const float mended = fmaf(fmaf(-rough, divisor, x), reciprocal, rough);
     return mended == mended ? mended : rough; // as for a divisor of 0 or infinity
 #else

@@ -53,13 +53,25 @@ struct filter_channel {
         const auto [rest, channel] = channels.divide(thread);
         const auto [run, phase] = phases.divide(rest);
         const unsigned decimation = taps.shape.decimation;
+        const filter_input<Stored> in = input_of<Stored>(call.in);
         Sample sums[direct_run]{};
         for (unsigned branch = 0; branch < decimation; ++branch) {
             const int first = run * direct_run * decimation + branch;
-            taps.apply(sums, phase, branch, [&, channel = channel](int index) {
-                return as_sample<Sample>(input_of<Stored>(call.in).at(
-                    first + index * decimation, channels.value(), channel));
-            });
+            const int64_t oldest = int64_t{ in.start } + first;
+            if (oldest >= 0 &&
+                oldest + int64_t{ taps.per_branch + direct_run - 2 } * decimation <
+                    in.count) {
+                const Stored* values = in.items + (oldest * channels.value() + channel);
+                const auto step = static_cast<int>(decimation * channels.value());
+                taps.apply(sums, phase, branch, [&](int index) {
+                    return as_sample<Sample>(read_only(values + index * step));
+                });
+            } else { // checking each index costs half as much as the products do
+                taps.apply(sums, phase, branch, [&, channel = channel](int index) {
+                    return as_sample<Sample>(
+                        in.at(first + index * decimation, channels.value(), channel));
+                });
+            }
         }
         GR_CUDA_UNROLL
         for (unsigned index = 0; index < direct_run; ++index) {

@@ -19,8 +19,7 @@ struct from_parts { static complex of(float x, float y) { return { x, y }; } };
 struct real_part { static float of(complex a) { return a.x; } };
 struct imaginary_part { static float of(complex a) { return a.y; } };
 
-struct add { template <class T> static T of(T a, T b) { return plus(a, b); } };
-struct subtract { template <class T> static T of(T a, T b) { return minus(a, b); } };
+struct add { template <class T> static T of(T a, T b) { return rounded_sum(a, b); } };
 struct multiply { template <class T> static T of(T a, T b) { return times(a, b); } };
 
 struct is_zero { template <class T> static integer of(T a) { return a == 0; } };
@@ -89,6 +88,14 @@ struct negate {
     static integer of(integer a) { return minus(0LL, a); }
     static float of(float a) { return -a; }
     static complex of(complex a) { return { -a.x, -a.y }; }
+};
+
+struct subtract {
+    template <class T>
+    static T of(T a, T b)
+    {
+        return rounded_sum(a, negate::of(b));
+    }
 };
 
 struct abs {

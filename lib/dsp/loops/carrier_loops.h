@@ -179,6 +179,14 @@ struct phase_locked_loop : carrier_loop {
         }
     }
 
+    static constexpr bool forgets_at_limits = true;
+
+    __host__ __device__ void lift_limits()
+    {
+        least_frequency = -INFINITY;
+        most_frequency = INFINITY;
+    }
+
     //! Its detector is linear all round, so it forgets a small nudge even on noise.
     __host__ __device__ static void nudge(state& now) { now.phase += 2.5F; }
 

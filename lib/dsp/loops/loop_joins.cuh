@@ -135,7 +135,10 @@ private:
     is_locked_before(unsigned chunk, unsigned lane, state& now) const
     {
         constexpr unsigned most_nudges = 12;
-        const unsigned chunks_before = lesser((plan.longest + 1) / 2, chunk);
+        // Given long enough, a nudged loop on noise meets the other again by chance.
+        const unsigned patience = 2 * most_nudges + 16U * plan.warm_up / plan.length;
+        const unsigned chunks_before =
+            lesser(lesser((plan.longest + 1) / 2, patience), chunk);
         const unsigned nudges = lesser(divide_up(chunks_before, 2U), most_nudges);
         bool forgets = true;
         GR_CUDA_NO_UNROLL
@@ -153,7 +156,13 @@ private:
         walk::nudge(loop, now);
         GR_CUDA_NO_UNROLL
         for (; chunk < beyond; ++chunk) {
-            this->advance(this->span_of(chunk, lane), now);
+            if constexpr (Loop::forgets_at_limits) {
+                chunks unlimited = *this;
+                unlimited.loop.lift_limits();
+                unlimited.advance(this->span_of(chunk, lane), now);
+            } else {
+                this->advance(this->span_of(chunk, lane), now);
+            }
             if (walk::agree(loop, ends[at(chunk, lane)], now)) {
                 return true;
             }

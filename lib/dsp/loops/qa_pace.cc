@@ -18,7 +18,7 @@ class paced_loop
 {
 public:
     paced_loop(float alpha, float beta)
-        : d_loop{ { {}, { alpha, beta }, -1, 1 }, false, 0 }
+        : d_loop{ { {}, { alpha, beta }, 0, 1 }, false, 0 }
     {
     }
 
@@ -60,7 +60,7 @@ public:
 
 private:
     pll d_loop;
-    dsp::loop_engine<pll> d_engine{ {}, 1 };
+    dsp::loop_engine<pll> d_engine{ { { 0, 1 }, 0 }, 1 }; // at its limit
     dsp::chunk_planner d_planner;
     std::minstd_rand d_random{ 1 };
 };

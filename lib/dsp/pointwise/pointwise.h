@@ -12,7 +12,8 @@
  *   output fold(output so_far, input next)   to take in each further input, and
  *   output second(input value)               to give a second output.
  * Each header of functors ends with a list of the ones that are built. NVRTC compiles the
- * headers in this folder too, which is all that a functor needs to be fused.
+ * headers in this folder too, which is all that a functor needs to be fused. If it adds
+ * two products, it should do so with two_products(): see numbers.h.
  */
 namespace gr::cuda::dsp {
 

@@ -6,17 +6,6 @@
 
 namespace gr::cuda::dsp {
 
-//! These are never merged with the sums that follow, whatever the kernel's ports.
-__device__ __forceinline__ float2 rounded_product(float2 a, float b)
-{
-    return { __fmul_rn(a.x, b), __fmul_rn(a.y, b) };
-}
-
-__device__ __forceinline__ float2 rounded_product(float2 a, float2 b)
-{
-    return { fmaf(a.x, b.x, -__fmul_rn(a.y, b.y)), fmaf(a.x, b.y, __fmul_rn(a.y, b.x)) };
-}
-
 //! Weighted frames of a stream, as an FFT takes them.
 struct frame_source {
     const void* samples;
@@ -68,7 +57,13 @@ struct frame_source {
             }
 #pragma unroll
             for (int k = 0; k < points_per_thread; ++k) {
-                points[k] = rounded_product(read_only(weights + sample_of(k)), values[k]);
+                const float2 weight = read_only(weights + sample_of(k));
+                if constexpr (std::is_class_v<value>) {
+                    points[k] = times(weight, values[k]);
+                } else { // with fused ports, no branch keeps these from the FFT's sums
+                    points[k] = { rounded_product(weight.x, values[k]),
+                                  rounded_product(weight.y, values[k]) };
+                }
             }
         };
         if constexpr (is_fused<Load>) {

@@ -80,7 +80,7 @@ def test_a_heavy_kernel():
     culprit = cuda.load(200, 4)
     text = report_of(cuda.null_source(4), gain(), culprit, gain(), blocks.null_sink(4))
     assert f"bottleneck is the GPU, where {culprit.alias()} " in text.splitlines()[-1], text
-    assert number(row(text, culprit.alias())[-1]) > 75, text
+    assert number(row(text, culprit.alias())[-2]) > 75, text
 
 
 def test_a_slow_python_block():
