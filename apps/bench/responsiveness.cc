@@ -154,6 +154,30 @@ double free_device_gigabytes() { return static_cast<double>(free_device_bytes())
 
 std::string label_of(bool busy_wait) { return busy_wait ? ", spinning" : ", sleeping"; }
 
+//! The milliseconds to the first sample, and the gigabytes on the device.
+std::pair<double, double> startup_of_gains(double seconds)
+{
+    const bool on_gpu = active_backend().is_gpu();
+    const double free_before = on_gpu ? free_device_gigabytes() : 0;
+    const auto start = clock::now();
+    blocks_in_line line{ blocks::null_source::make(sizeof(gr_complex)) };
+    for (int index = 0; index < 20; ++index) {
+        line.push_back(multiply_const_cc::make(1));
+    }
+    double first_sample = 0;
+    double least_free = 0;
+    line.push_back(cpu_sink([&](auto, int count) -> int {
+        first_sample = first_sample > 0 ? first_sample : seconds_since(start);
+        if (seconds_since(start) < first_sample + seconds / 2) {
+            return count; // the rings grow meanwhile
+        }
+        least_free = on_gpu ? free_device_gigabytes() : 0;
+        return gr::block::WORK_DONE;
+    }));
+    run_in_line(line);
+    return { 1e3 * first_sample, free_before - least_free };
+}
+
 } // namespace
 
 rows latency_rows(double seconds)
@@ -205,31 +229,15 @@ rows gain_delay_rows(double seconds)
 
 rows startup_rows(double seconds)
 {
-    const bool on_gpu = active_backend().is_gpu();
-    const double free_before = on_gpu ? free_device_gigabytes() : 0;
-    const auto start = clock::now();
-    blocks_in_line line{ blocks::null_source::make(sizeof(gr_complex)) };
-    for (int index = 0; index < 20; ++index) {
-        line.push_back(multiply_const_cc::make(1));
-    }
-    double first_sample = 0;
-    double least_free = 0;
-    line.push_back(cpu_sink([&](auto, int count) -> int {
-        first_sample = first_sample > 0 ? first_sample : seconds_since(start);
-        if (seconds_since(start) < first_sample + seconds / 2) {
-            return count; // the rings grow meanwhile
-        }
-        least_free = on_gpu ? free_device_gigabytes() : 0;
-        return gr::block::WORK_DONE;
-    }));
-    run_in_line(line);
-
+    const auto [time, memory] = startup_of_gains(seconds);
+    const flag_setting apart("FUSE", false);
+    const auto [unfused_time, unfused_memory] = startup_of_gains(seconds);
     rows found{
-        { "20 GPU blocks, to the first sample", 1e3 * first_sample, "ms", {}, "" }
+        { "20 GPU blocks, to the first sample", time, "ms", unfused_time, "unfused" }
     };
-    if (on_gpu) {
+    if (active_backend().is_gpu()) {
         found.push_back(
-            { "20 GPU blocks, device memory", free_before - least_free, "GB", {}, "" });
+            { "20 GPU blocks, device memory", memory, "GB", unfused_memory, "unfused" });
     }
     return found;
 }

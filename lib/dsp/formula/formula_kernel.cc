@@ -145,37 +145,60 @@ std::string struct_body_of(const formula& given, const translation& program)
                        program.result.number);
 }
 
-void evaluate_on_cpu(const formula& given,
-                     const translation& program,
-                     const std::vector<float2>& parameters,
-                     const std::vector<const void*>& inputs,
-                     void* out,
-                     unsigned count)
+// Goes through a formula's steps, value by value.
+struct cpu_evaluator {
+    formula given;
+    translation program;
+
+    void evaluate(const std::vector<float2>& parameters,
+                  const std::vector<const void*>& inputs,
+                  void* out,
+                  unsigned count) const
+    {
+        std::vector<formula_value> values(inputs.size());
+        for (size_t index = 0; index < parameters.size(); ++index) {
+            values.push_back(given.parameters[index].is_complex
+                                 ? formula_value(parameters[index])
+                                 : parameters[index].x);
+        }
+        values.emplace_back(pi_in_formulas);
+        values.resize(program.given + program.steps.size());
+        std::array<formula_value, most_operands> operands;
+        for (unsigned index = 0; index < count; ++index) {
+            for (size_t port = 0; port < inputs.size(); ++port) {
+                values[port] = facts_of(given.inputs[port]).read(inputs[port], index);
+            }
+            size_t next = program.given;
+            for (const formula_step& step : program.steps) {
+                std::transform(step.operands.begin(),
+                               step.operands.end(),
+                               operands.begin(),
+                               [&](size_t number) { return values[number]; });
+                values[next++] = step.function != nullptr
+                                     ? step.function->evaluate(operands)
+                                     : step.constant;
+            }
+            facts_of(given.output).write(out, index, values[program.result.number]);
+        }
+    }
+};
+
+pointwise_kind::applier on_cpu(const formula& given, translation program)
 {
-    std::vector<formula_value> values(inputs.size());
-    for (size_t index = 0; index < parameters.size(); ++index) {
-        values.push_back(given.parameters[index].is_complex
-                             ? formula_value(parameters[index])
-                             : parameters[index].x);
-    }
-    values.emplace_back(pi_in_formulas);
-    values.resize(program.given + program.steps.size());
-    std::array<formula_value, most_operands> operands;
-    for (unsigned index = 0; index < count; ++index) {
-        for (size_t port = 0; port < inputs.size(); ++port) {
-            values[port] = facts_of(given.inputs[port]).read(inputs[port], index);
-        }
-        size_t next = program.given;
-        for (const formula_step& step : program.steps) {
-            std::transform(step.operands.begin(),
-                           step.operands.end(),
-                           operands.begin(),
-                           [&](size_t number) { return values[number]; });
-            values[next++] = step.function != nullptr ? step.function->evaluate(operands)
-                                                      : step.constant;
-        }
-        facts_of(given.output).write(out, index, values[program.result.number]);
-    }
+    const auto evaluator =
+        std::make_shared<const cpu_evaluator>(cpu_evaluator{ given, std::move(program) });
+    return [evaluator](auto* op,
+                       auto ports,
+                       void* out,
+                       unsigned count,
+                       auto stream,
+                       position /*first*/) {
+        const auto* first = static_cast<const float2*>(op);
+        const std::vector parameters(first, first + evaluator->given.parameters.size());
+        const std::vector inputs(ports.pointers, ports.pointers + ports.count);
+        launch_on_cpu(stream,
+                      [=] { evaluator->evaluate(parameters, inputs, out, count); });
+    };
 }
 
 // The kernel that has the functor alone in its load.
@@ -218,6 +241,18 @@ private:
     std::optional<compiled_kernel> d_kernel;
 };
 
+pointwise_kind::applier on_gpu(const pointwise_kind& kind)
+{
+    const auto kernel = std::make_shared<lone_kernel>(kind);
+    return
+        [kernel](auto* op,
+                 auto ports,
+                 void* out,
+                 unsigned count,
+                 auto stream,
+                 position /*first*/) { kernel->launch(op, ports, out, count, stream); };
+}
+
 } // namespace
 
 size_t size_of(sample_type type) { return facts_of(type).type.size; }
@@ -225,10 +260,9 @@ size_t size_of(sample_type type) { return facts_of(type).type.size; }
 std::shared_ptr<const pointwise_kind> kind_of(const formula& given)
 {
     const sample_facts& output = facts_of(given.output);
-    const auto parsed = std::make_shared<const std::pair<formula, translation>>(
-        given,
-        translate(given.text, names_in(given), std::max(output.kind, value_kind::real)));
-    const std::string body = struct_body_of(given, parsed->second);
+    translation program =
+        translate(given.text, names_in(given), std::max(output.kind, value_kind::real));
+    const std::string body = struct_body_of(given, program);
 
     auto kind = std::make_shared<pointwise_kind>();
     kind->type = fmt::format("formula_{:x}", std::hash<std::string>()(body));
@@ -239,35 +273,11 @@ std::shared_ptr<const pointwise_kind> kind_of(const formula& given)
     for (const sample_type input : given.inputs) {
         kind->inputs.push_back(facts_of(input).type);
     }
-    if (active_backend().is_gpu() || kernel_order::is_at_once()) {
-        kind->apply = [kernel =
-                           std::make_shared<lone_kernel>(*kind)](const void* op,
-                                                                 input_list inputs,
-                                                                 void* out,
-                                                                 unsigned count,
-                                                                 cudaStream_t stream,
-                                                                 position /*first*/) {
-            kernel->launch(op, inputs, out, count, stream);
-        };
+    if (!active_backend().is_gpu() && kernel_order::is_at_once()) {
+        on_gpu(*kind); // for tests, to see that it compiles
     }
-    if (!active_backend().is_gpu()) {
-        kind->apply = [parsed](const void* op,
-                               input_list inputs,
-                               void* out,
-                               unsigned count,
-                               cudaStream_t stream,
-                               position /*first*/) {
-            const auto* first = static_cast<const float2*>(op);
-            launch_on_cpu(
-                stream,
-                [=,
-                 parameters = std::vector(first, first + parsed->first.parameters.size()),
-                 ports = std::vector(inputs.pointers, inputs.pointers + inputs.count)] {
-                    evaluate_on_cpu(
-                        parsed->first, parsed->second, parameters, ports, out, count);
-                });
-        };
-    }
+    kind->apply =
+        active_backend().is_gpu() ? on_gpu(*kind) : on_cpu(given, std::move(program));
     return kind;
 }
 

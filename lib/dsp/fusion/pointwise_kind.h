@@ -27,6 +27,14 @@ struct value_type {
 
 //! A pointwise functor's type, for code that meets it only as the flowgraph runs.
 struct pointwise_kind {
+    //! Queues the functor at \p op by itself. The pointers are to the values at \p first.
+    using applier = std::function<void(const void* op,
+                                       input_list inputs,
+                                       void* out,
+                                       unsigned count,
+                                       cudaStream_t stream,
+                                       position first)>;
+
     std::string type;
     std::string definition; //!< unless it is in one of NVRTC's headers
     size_t size;
@@ -34,14 +42,7 @@ struct pointwise_kind {
     std::vector<value_type> inputs; //!< the last stands for all further ones
     value_type output;
 
-    //! Queues the functor at \p op by itself. The pointers are to the values at \p first.
-    std::function<void(const void* op,
-                       input_list inputs,
-                       void* out,
-                       unsigned count,
-                       cudaStream_t stream,
-                       position first)>
-        apply;
+    applier apply;
 
     value_type input(size_t port) const
     {

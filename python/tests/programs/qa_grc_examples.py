@@ -6,7 +6,6 @@ import sys
 
 import numpy as np
 import pytest
-from gnuradio import cuda
 
 pytest.importorskip("gnuradio.grc.core.platform", reason="this Python has no GNU Radio Companion")
 
