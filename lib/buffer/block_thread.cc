@@ -187,6 +187,7 @@ block_thread::~block_thread()
         });
     }
     if (d_graph) {
+        attempt([this] { d_graph->let_go_of_rings(*d_owner); });
         d_graph->leave(*d_owner, d_detail->done());
     }
     // These destructors call CUDA, which exit() may tear down as soon as this thread has

@@ -167,13 +167,17 @@ std::shared_ptr<graph_run> graph_run::enter(const block_sptr& block)
     return run;
 }
 
-void graph_run::leave(const gr::block& block, bool finished)
+void graph_run::let_go_of_rings(const gr::block& launcher) const
 {
     for (const auto& [reader, hold] : fusion().holds) {
-        if (hold->launcher == d_node_of.at(&block)) {
+        if (hold->launcher == d_node_of.at(&launcher)) {
             hold->let_go();
         }
     }
+}
+
+void graph_run::leave(const gr::block& block, bool finished)
+{
     figures_of(block).has_left = true;
     const std::lock_guard lock(registry().mutex);
     d_roster->members[block.unique_id()].now =

@@ -44,6 +44,9 @@ public:
     graph_run(const graph_run&) = delete;
     graph_run& operator=(const graph_run&) = delete;
 
+    //! For the thread of any block, as it ends: see ring_hold::let_go().
+    void let_go_of_rings(const gr::block& launcher) const;
+
     //! For the thread of \p block, last of all. \p finished says that it was not stopped.
     void leave(const gr::block& block, bool finished);
 

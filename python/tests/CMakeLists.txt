@@ -37,4 +37,4 @@ endforeach()
 set_tests_properties(qa_report.py PROPERTIES RUN_SERIAL ON)
 set_tests_properties(qa_apps.py qa_blocks.py qa_companion.py PROPERTIES COST 100)
 # These mostly sleep, so they fit beside two others.
-set_tests_properties(qa_dead_device.py qa_real_graphs.py PROPERTIES PROCESSORS 1 COST 50)
+set_tests_properties(qa_dead_device.py qa_fused_graphs.py qa_real_graphs.py PROPERTIES PROCESSORS 1 COST 50)

@@ -8,7 +8,7 @@
 // that a table can name all its overloads.
 namespace gr::cuda::dsp::fn {
 
-using integer = long long;
+using integer = int64_t;
 using complex = float2;
 
 // clang-format off
@@ -85,7 +85,7 @@ struct choose {
 };
 
 struct negate {
-    static integer of(integer a) { return minus(0LL, a); }
+    static integer of(integer a) { return minus(integer{}, a); }
     static float of(float a) { return -a; }
     static complex of(complex a) { return { -a.x, -a.y }; }
 };

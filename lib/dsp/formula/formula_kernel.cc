@@ -90,7 +90,7 @@ constexpr float pi_in_formulas = 3.14159265F;
 std::string literal_of(const formula_value& constant)
 {
     if (const auto* whole = std::get_if<fn::integer>(&constant)) {
-        return fmt::format("{}LL", *whole);
+        return fmt::format("fn::integer{{ {} }}", *whole);
     }
     const auto* parts = std::get_if<fn::complex>(&constant);
     return parts != nullptr
