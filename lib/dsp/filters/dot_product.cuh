@@ -42,7 +42,10 @@ struct dot_product {
             { static_cast<int>(at.first_item + tap), 0, 1, shape.channels, at.channel });
         return times(value[0], at.taps[tap]);
     }
-    __host__ __device__ partial merge(partial a, partial b) const { return plus(a, b); }
+    __host__ __device__ partial merge(partial a, partial b) const
+    {
+        return rounded_sum(a, b);
+    }
     __host__ __device__ void store(unsigned value, partial sum) const
     {
         call.store(value, sum);

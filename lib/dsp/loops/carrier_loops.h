@@ -179,7 +179,7 @@ struct phase_locked_loop : carrier_loop {
         }
     }
 
-    static constexpr bool forgets_at_limits = true;
+    static constexpr bool forgets_on_noise = true;
 
     __host__ __device__ void lift_limits()
     {

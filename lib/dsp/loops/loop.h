@@ -31,9 +31,10 @@ struct basic_loop {
     //! If so, no join is accepted unchecked, as there is no being out of lock.
     static constexpr bool always_forgets = false;
 
-    //! If so, on noise it forgets a nudge wherever it meets the limits of its frequency.
-    //! It then has lift_limits(), for the copy that is nudged.
-    static constexpr bool forgets_at_limits = false;
+    //! If so, noise makes it forget a nudge: at the limits of its frequency, or by chance
+    //! in time. Its nudged copy then gets lift_limits(), and few warm-ups. Those must be
+    //! enough for a faint signal too, so its detector may not depend on the level.
+    static constexpr bool forgets_on_noise = false;
 
     //! Of all channels. More would only wait for each other, and add warm-ups.
     static constexpr unsigned most_chunks = 16384;

@@ -135,10 +135,11 @@ private:
     is_locked_before(unsigned chunk, unsigned lane, state& now) const
     {
         constexpr unsigned most_nudges = 12;
-        // Given long enough, a nudged loop on noise meets the other again by chance.
-        const unsigned patience = 2 * most_nudges + 16U * plan.warm_up / plan.length;
-        const unsigned chunks_before =
-            lesser(lesser((plan.longest + 1) / 2, patience), chunk);
+        unsigned chunks_before = lesser((plan.longest + 1) / 2, chunk);
+        if constexpr (Loop::forgets_on_noise) {
+            chunks_before =
+                lesser(chunks_before, 2 * most_nudges + 16U * plan.warm_up / plan.length);
+        }
         const unsigned nudges = lesser(divide_up(chunks_before, 2U), most_nudges);
         bool forgets = true;
         GR_CUDA_NO_UNROLL
@@ -156,7 +157,7 @@ private:
         walk::nudge(loop, now);
         GR_CUDA_NO_UNROLL
         for (; chunk < beyond; ++chunk) {
-            if constexpr (Loop::forgets_at_limits) {
+            if constexpr (Loop::forgets_on_noise) {
                 chunks unlimited = *this;
                 unlimited.loop.lift_limits();
                 unlimited.advance(this->span_of(chunk, lane), now);
