@@ -2,6 +2,7 @@
 """Whole receivers: real satellites, bursts in noise, and error rates beside the stock chain's."""
 
 import sys
+import wave
 from functools import reduce
 
 import numpy as np
@@ -35,12 +36,30 @@ def is_code_word(word):
     return True
 
 
-def test_by70_1_yields_its_frames(run, examples, recording):
-    output = run(sys.executable, examples / "bpsk_receiver.py", recording("by701.wav"))
-    words = [bytes.fromhex(line) for line in output.splitlines() if line.isalnum()]
-    whole = [word for word in words if is_code_word(word)]
-    assert len(whole) >= 23
-    assert whole[0].hex().startswith("c0b81cd200001521")
+@pytest.fixture
+def whole_frames(run, examples):
+    def receive(path):
+        output = run(sys.executable, examples / "bpsk_receiver.py", path)
+        words = [bytes.fromhex(line) for line in output.splitlines() if line.isalnum()]
+        return [word.hex() for word in words if is_code_word(word)]
+
+    return receive
+
+
+def test_by70_1_yields_its_frames(whole_frames, recording):
+    assert len(set(whole_frames(recording("by701.wav")))) >= 23
+
+
+def test_by70_1_is_acquired_in_time_for_its_first_frame(whole_frames, recording, tmp_path):
+    """How soon loops lock after noise depends on the input's last bit, so this takes 40 tries.
+
+    The stock chain gets about 36 of them. The limit is four standard deviations below that.
+    """
+    path = tmp_path / "openings.wav"
+    with wave.open(str(recording("by701.wav"))) as whole, wave.open(str(path), "wb") as openings:
+        openings.setparams(whole.getparams())
+        openings.writeframes(40 * whole.readframes(150_000))
+    assert sum(frame.startswith("c0b81cd200001521") for frame in whole_frames(path)) >= 28
 
 
 def test_irazu_yields_its_frame(run, examples, recording):
