@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Flowgraphs that work with stock blocks only thanks to their buffers' slack or quirks."""
 
-import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -103,29 +103,29 @@ def test_a_delay_raised_beside_a_direct_path_is_right_or_ends_the_graph(delay):
     assert np.array_equal(sink.values("i"), expected)
 
 
+@pytest.mark.usefixtures("capfd")
 @pytest.mark.parametrize("call_seconds", [0.001, 0.05])
-def test_a_block_that_holds_up_a_join_by_taking_nothing_is_named(run, call_seconds):
-    script = f"""
-import time
-import numpy as np
-from gnuradio import blocks, cuda, gr
+def test_a_block_that_holds_up_a_join_by_taking_nothing_is_named(call_seconds):
+    class Framer(gr.basic_block):
+        def general_work(self, _inputs, _outputs):
+            time.sleep(call_seconds)
+            return 0
 
-class Framer(gr.basic_block):
-    def general_work(self, inputs, outputs):
-        time.sleep({call_seconds})
-        return 0
+    def warnings():  # readouterr() would lose a line that came while it emptied the file
+        return Path("/proc/self/fd/1").read_text().count("The flowgraph waits for framer")
 
-graph, source, join = gr.top_block(), cuda.null_source(4), cuda.add_ff()
-graph.connect(source, join, cuda.null_sink(4))
-framer = Framer("framer", [np.float32], [np.float32])
-graph.connect(source, framer, (join, 1))
-graph.start()
-time.sleep(5)
-graph.stop()
-graph.wait()
-cuda.check_errors()
-"""
-    assert run(sys.executable, "-c", script).count("The flowgraph waits for framer") == 1
+    graph, source, join = gr.top_block(), cuda.null_source(4), cuda.add_ff()
+    framer = Framer("framer", [np.float32], [np.float32])
+    graph.connect(source, join, cuda.null_sink(4))
+    graph.connect(source, framer, (join, 1))
+    graph.start()
+    try:
+        wait_until(warnings)
+        time.sleep(3)  # in which it would be repeated
+    finally:
+        graph.stop()
+        graph.wait()
+    assert warnings() == 1
 
 
 def test_a_python_block_with_a_fixed_cost_gets_full_size_calls():
