@@ -28,7 +28,7 @@ endforeach()
 foreach(suite IN LISTS suites)
     cmake_path(GET suite STEM name)
     configure_file(${suite} ${PROJECT_BINARY_DIR}/tests/${name}.py COPYONLY)
-    add_suite(${name}.py ${PYTHON_EXECUTABLE} -m pytest -p no:cacheprovider -q -rs -s
+    add_suite(${name}.py ${PYTHON_EXECUTABLE} -m pytest -p no:cacheprovider -q -rfEs -s
               ${PROJECT_BINARY_DIR}/tests/${name}.py)
     set_tests_properties(${name}.py PROPERTIES ENVIRONMENT_MODIFICATION "${environment}"
                          SKIP_RETURN_CODE 5) # pytest's, where the whole file skips
