@@ -1,12 +1,22 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""The tables of docs/blocks.md. Each follows a comment that names modules of the catalog."""
+"""The tables of docs/blocks.md. Each follows a comment that names modules of the catalog.
+
+The index of stock names ends the page.
+"""
 
 import re
 
 from catalog import BY_MODULE
 from catalog.common.block import Block, Form
 
+from .twins import code_twins, companion_twins, python_twins
+
+INDEX = "<!-- Generated from grc/catalog/, to the end -->\n"
 TABLE = re.compile(r"^<!-- Generated from grc/catalog/: (.*) -->\n(?:\|.*\n)*", re.MULTILINE)
+
+
+def table_row(*cells: str) -> str:
+    return "|" + "".join(f" {cell} |" if cell else " |" for cell in cells)
 
 
 def row(block: Block) -> str:
@@ -19,8 +29,21 @@ def row(block: Block) -> str:
     if formula := re.match(r"out\b[^=]*= .*?(?=[,.] [A-Za-z]|$)", summary):
         summary = f"`{formula[0]}`{summary[formula.end() :]}"
     differences = block.differences if block.twin else f"No stock twin. {block.differences}"
-    cells = call, block.types, summary, differences.strip()
-    return "|" + "".join(f" {cell} |" if cell else " |" for cell in cells)
+    return table_row(call, block.types, summary, differences.strip())
+
+
+def index(page: str) -> str:
+    """Every stock name in full, so that a search for one finds its section."""
+    rows = []
+    for table in TABLE.finditer(page):
+        title = re.findall(r"^## (.*)", page[: table.start()], re.MULTILINE)[-1]
+        link = f"[{title}](#{title.lower().replace(' ', '-')})"
+        for block in (block for module in table[1].split() for block in BY_MODULE[module]):
+            if block.twin and block.replaces_twin:
+                names = python_twins(block) | code_twins(block), companion_twins(block)
+                cells = [" ".join(f"`{name}`" for name in each) for each in names]
+                rows.append(table_row(*cells, link))
+    return "\n".join(["| Python | Companion | Section |", "|---|---|---|", *sorted(rows), ""])
 
 
 def updated(page: str) -> str:
@@ -37,4 +60,4 @@ def updated(page: str) -> str:
         ]
         return "\n".join([*head, *rows, ""])
 
-    return TABLE.sub(table, page)
+    return TABLE.sub(table, page[: page.index(INDEX)]) + INDEX + index(page)

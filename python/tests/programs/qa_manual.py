@@ -1,9 +1,11 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The manual's examples run, or are quoted from what does."""
 
+import json
 import os
 import re
 import sys
+from importlib import resources
 from pathlib import Path
 
 import pytest
@@ -43,6 +45,15 @@ def test_the_cpp_listings_are_the_example_modules(examples):
 def test_the_reference_is_current():
     page = (MANUAL / "docs/blocks.md").read_text()
     assert page == reference.updated(page), "build the target `reference`"
+
+
+def test_the_reference_can_be_searched_by_stock_name():
+    page = (MANUAL / "docs/blocks.md").read_text()
+    twins = json.loads(resources.files(cuda).joinpath("twins.json").read_bytes())
+    for name in *twins["python"], *twins["companion"], *twins["codes"]:
+        assert f"`{name}`" in page
+    (line,) = (line for line in page.splitlines() if "`digital.costas_loop_cc`" in line)
+    assert line.endswith("| `digital_costas_loop_cc` | [Loops](#loops) |")
 
 
 def test_the_readmes_flowgraph(run):
