@@ -9,6 +9,8 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION hamradio)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS ${CUDAToolkit_LIBRARY_DIR})
+# Companion needs it to start, and Debian's gnuradio leaves it to the desktop.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS gir1.2-gtk-3.0)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS gnuradio-dev)
 
 set(depends gnuradio)
