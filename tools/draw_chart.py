@@ -8,15 +8,12 @@ from pathlib import Path
 
 from matplotlib import pyplot, ticker
 
-FIR = "FIR ccf, 128 taps"
-DECIMATOR = "FIR ccf, 241 taps, decimate 10"
-CHANNELIZER = "Channelizer, 64 channels, 1024 taps"
 # The label, and the benchmark's group and row.
 HEADLINES = [
     ("FFT of 4096", "dsp", "fft_vcc 4096"),
-    ("FIR filter, 128 taps", "dsp", FIR),
-    ("FIR filter, 241 taps, decimating by 10", "dsp", DECIMATOR),
-    ("Channelizer, 64 channels", "dsp", CHANNELIZER),
+    ("FIR filter, 128 taps", "dsp", "FIR ccf, 128 taps"),
+    ("FIR filter, 241 taps, decimating by 10", "dsp", "FIR ccf, 241 taps, decimate 10"),
+    ("Channelizer, 64 channels", "dsp", "Channelizer, 64 channels, 1024 taps"),
     ("Six blocks from int16 IQ to a mean spectrum", "fusion", "int16 to a mean spectrum in dB"),
     ("The spectrum display, at 60 frames/s", "displays", "Spectrum display, from the device"),
     ("A Costas loop, on one stream", "loops", "costas_loop_cc(0.01, 4)"),
