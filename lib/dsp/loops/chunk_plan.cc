@@ -77,8 +77,8 @@ void chunk_planner::learn(const loop_outcome& outcome)
     } else if (many_failed && outcome.unchecked == 0 &&
                (d_is_long_call || d_abandoned_scale < nearly_most)) {
         // Faster than calls grow: a cut call whose joins fail takes longer than a whole
-        // one.
-        d_scale *= 4;
+        // one. But below its own estimate a locked loop has only just cut too deep.
+        d_scale *= d_scale < 1 ? 1.5 : 4;
     } else if (outcome.unchecked == 0 && 200 * outcome.repaired < outcome.joins) {
         d_scale = std::max(0.9 * d_scale, 0.25);
         d_abandoned_scale = 0;
