@@ -16,6 +16,7 @@ target_include_directories(gr_cuda_bench PRIVATE ${GENERATED_DIR}/bench)
 target_link_libraries(gr_cuda_bench PRIVATE
     gnuradio::gnuradio-analog gnuradio::gnuradio-blocks gnuradio::gnuradio-fft
     gnuradio::gnuradio-filter gnuradio::gnuradio-network nlohmann_json::nlohmann_json)
+embed_text(gr_cuda_bench bench/arrays.py)
 embed_text(gr_cuda_bench bench/cupy_peers.py)
 embed_text(gr_cuda_bench bench/library.py)
 embed_text(gr_cuda_bench bench/packets.py)

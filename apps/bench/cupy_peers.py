@@ -1,23 +1,18 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Prints, as JSON, the input samples a second of CuPy's best call for each benchmarked job."""
+"""Prints, as JSON, the input samples a second of CuPy's best call for each benchmarked job.
+
+gr_cuda_bench puts timing.py before this text.
+"""
 
 import importlib.util
 import json
-import time
 from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from timing import calls_a_second
 
 SAMPLES = 2**24
-
-
-def rate(call: Callable[[], object], finish: Callable[[], object]) -> float:
-    rounds = 10
-    call()
-    finish()
-    start = time.perf_counter()
-    for _ in range(rounds):
-        call()
-    finish()
-    return rounds * SAMPLES / (time.perf_counter() - start)
 
 
 def measure() -> dict[str, float]:
@@ -43,7 +38,10 @@ def measure() -> dict[str, float]:
         ],
     }
     finish = cp.cuda.Device().synchronize
-    return {job: max(rate(call, finish) for call in calls) for job, calls in jobs.items()}
+    return {
+        job: SAMPLES * max(calls_a_second(call, finish) for call in calls)
+        for job, calls in jobs.items()
+    }
 
 
 print(json.dumps(measure() if importlib.util.find_spec("cupy") else {}))

@@ -229,6 +229,8 @@ rows stock_dsp_rows(double seconds)
 rows cupy_rows(double seconds)
 {
     const char* script =
+#include "timing.inc"
+
 #include "cupy_peers.inc"
         ;
     const auto rates =

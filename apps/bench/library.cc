@@ -56,6 +56,18 @@ rows receiver_rows(double seconds)
     return figures;
 }
 
+rows array_rows(double seconds)
+{
+    const char* script =
+#include "timing.inc"
+
+#include "arrays.inc"
+        ;
+    const std::string arguments =
+        std::to_string(seconds) + " " + std::to_string(bare_memory_bytes(seconds));
+    return rows_from(rates_by(script, arguments), giga, "Gsps each");
+}
+
 rows script_rows(double seconds)
 {
     const char* script =

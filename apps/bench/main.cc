@@ -54,6 +54,7 @@ const std::vector<group> groups{
     family("loops"),
     { "packets", packet_rows },
     { "receivers", receiver_rows },
+    { "arrays", array_rows },
     { "scripts", script_rows },
     { "files", file_rows },
     { "network", network_rows },

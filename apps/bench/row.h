@@ -39,6 +39,7 @@ rows startup_rows(double seconds);
 rows family_rows(const std::string& family, double seconds); //!< of grc/catalog/
 rows packet_rows(double seconds);
 rows receiver_rows(double seconds);
+rows array_rows(double seconds);
 rows script_rows(double seconds); //!< stock flowgraphs, in gr_cuda_run
 rows file_rows(double seconds);
 rows network_rows(double seconds);

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Times a flowgraph whose items come in bursts. gr_cuda_bench puts this text before a script."""
+"""Times flowgraphs and calls. gr_cuda_bench puts this text before a script."""
 
 import time
+from collections.abc import Callable
 from typing import Any
 
 
@@ -22,3 +23,15 @@ def items_a_second(graph: Any, sink: Any, warm_up: float, seconds: float) -> flo
     graph.stop()
     graph.wait()
     return (last - first) / (end - start)
+
+
+def calls_a_second(call: Callable[[], object], finish: Callable[[], object]) -> float:
+    """Of a `call` that only queues its work, after a first that may compile it."""
+    rounds = 10
+    call()
+    finish()
+    start = time.perf_counter()
+    for _ in range(rounds):
+        call()
+    finish()
+    return rounds / (time.perf_counter() - start)

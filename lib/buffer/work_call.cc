@@ -47,6 +47,11 @@ fused_block* work_call::fusion() const
     return d_thread != nullptr ? d_thread->fusion() : nullptr;
 }
 
+bool work_call::have_all_sinks_ended() const
+{
+    return d_thread != nullptr && d_thread->graph().have_all_sinks_ended();
+}
+
 void work_call::count_joins(unsigned joins, unsigned unchecked) const
 {
     if (d_thread != nullptr) {

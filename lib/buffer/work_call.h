@@ -50,6 +50,12 @@ public:
     //! may have no samples.
     fused_block* fusion() const;
 
+    /*!
+     * As they do behind a `head`. GNU Radio would go on calling a block until its output
+     * is full, which for long sums takes hours, so such a block ends by itself.
+     */
+    bool have_all_sinks_ended() const;
+
     //! For the report: a feedback loop's \p joins, of which it took some \p unchecked.
     void count_joins(unsigned joins, unsigned unchecked) const;
 

@@ -65,6 +65,7 @@ BLOCKS = [
         benchmarks=[
             Benchmark("ff", "[[1, 2], [3, 4]]", ports="ff>ff"),
             Benchmark("cc", "[[1j] * 4] * 4", ports="cccc>cccc"),
+            Benchmark("cc", "[[1j] * 16] * 16", "16 x 16", "c" * 16 + ">" + "c" * 16),
         ],
     ),
 ]

@@ -7,6 +7,7 @@
 #include <gnuradio/io_signature.h>
 
 #include <mutex>
+#include <utility>
 
 namespace gr::cuda {
 
@@ -39,6 +40,10 @@ protected:
     //! zeros.
     virtual void begin_run(int /*leading_zeros*/) {}
 
+    //! Before that, but not at unlock(): what the last stream left over belongs to no
+    //! item of this one.
+    virtual void begin_stream() {}
+
 private:
     void on_start() final
     {
@@ -47,6 +52,10 @@ private:
         const auto written =
             static_cast<int64_t>(input->buffer()->nitems_written() % size);
         const std::lock_guard lock(d_run_mutex);
+        // GNU Radio keeps a block's detail through unlock(), and replaces it at start().
+        if (std::exchange(d_detail_of_stream, this->detail()).lock() != this->detail()) {
+            begin_stream();
+        }
         begin_run(static_cast<int>((written - input->get_read_index() + size) % size));
         d_running = true;
     }
@@ -59,6 +68,7 @@ private:
 
     std::mutex d_run_mutex;
     bool d_running = false;
+    std::weak_ptr<block_detail> d_detail_of_stream;
 };
 
 } // namespace gr::cuda

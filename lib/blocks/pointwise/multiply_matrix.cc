@@ -6,6 +6,7 @@
 #include "blocks/common/values.h"
 #include "buffer/messages.h"
 #include "buffer/ports.h"
+#include "dsp/arrays/beam_weights.h"
 #include "dsp/pointwise/matrix_product.h"
 
 namespace gr::cuda {
@@ -58,8 +59,24 @@ public:
     {
         const int count = whole_call(*this, call.room, sizeof(T));
         const matrix now = d_matrix.get();
+        if (std::max(call.inputs.size(), call.outputs.size()) >
+                dsp::largest_matrix_square &&
+            call.inputs.size() <= dsp::most_beam_inputs) {
+            multiply_as_beams(now, call, count);
+        } else {
+            multiply_in_squares(now, call, count);
+        }
+        if (this->tag_propagation_policy() == gr::block::TPP_CUSTOM) {
+            pass_tags_by_weight(now, count);
+        }
+        return count;
+    }
+
+private:
+    static void multiply_in_squares(const matrix& A, const work_call& call, int count)
+    {
         std::vector<std::vector<on_device_t<T>>> weights;
-        for (const auto& row : now) {
+        for (const auto& row : A) {
             weights.push_back(to_device(row));
         }
         const size_t bytes =
@@ -69,13 +86,21 @@ public:
                                 list_of(call.outputs),
                                 count,
                                 call.overlapping_stream(bytes));
-        if (this->tag_propagation_policy() == gr::block::TPP_CUSTOM) {
-            pass_tags_by_weight(now, count);
-        }
-        return count;
     }
 
-private:
+    void multiply_as_beams(const matrix& A, const work_call& call, int count)
+    {
+        if (A != d_uploaded) {
+            std::vector<T> weights;
+            for (const auto& row : A) {
+                weights.insert(weights.end(), row.begin(), row.end());
+            }
+            d_beams.set(to_device(weights), call.stream);
+            d_uploaded = A;
+        }
+        d_beams.apply(list_of(call.inputs), list_of(call.outputs), count, call.stream);
+    }
+
     static matrix matrix_of(const pmt::pmt_t& message)
     {
         matrix rows;
@@ -117,6 +142,8 @@ private:
     }
 
     guarded<matrix> d_matrix;
+    matrix d_uploaded;
+    dsp::beam_weights<on_device_t<T>> d_beams{ 1 };
 };
 
 } // namespace

@@ -144,10 +144,15 @@ public:
     }
 
 private:
+    void begin_stream() override { d_spectrum.drop_pending(); }
+
     int least_input() const override { return static_cast<int>(d_layout.size); }
 
     int process(const work_call& call) override
     {
+        if (call.have_all_sinks_ended()) {
+            return WORK_DONE;
+        }
         const int64_t pending = d_spectrum.frames_pending();
         const auto [frames, spectra] = d_spectrum.run(
             call.in<float2>(),

@@ -1,11 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "dsp/common/growing_array.h"
-
-#include <algorithm>
-#include <array>
-#include <vector>
+#include "dsp/common/staged_table.h"
 
 /*
  * Lets one launch serve many packets. A Span describes a stretch of a call's outputs,
@@ -42,31 +38,11 @@ public:
     span_list<Span> upload(const std::vector<Span>& spans, cudaStream_t stream)
     {
         const auto count = static_cast<unsigned>(spans.size());
-        if (count == 1) {
-            return { spans[0], nullptr, count };
-        }
-        staging& slot = d_slots[d_uploads++ % d_slots.size()];
-        if (slot.spans.size() > 0) {
-            slot.copied.wait();
-        }
-        Span* staged = slot.spans.at_least(count, stream);
-        Span* on_device = d_spans.at_least(count, stream);
-        std::copy(spans.begin(), spans.end(), staged);
-        active_backend().copy(
-            on_device, staged, count * sizeof(Span), cudaMemcpyHostToDevice, stream);
-        slot.copied.record(stream);
-        return { spans[0], on_device, count };
+        return { spans[0], count == 1 ? nullptr : d_spans.upload(spans, stream), count };
     }
 
 private:
-    struct staging {
-        growing_array<Span, memory_space::pinned_host> spans;
-        event copied;
-    };
-
-    std::array<staging, 3> d_slots; //!< so that the host may run ahead of the device
-    size_t d_uploads = 0;
-    growing_array<Span> d_spans;
+    staged_table<Span> d_spans;
 };
 
 } // namespace gr::cuda::dsp

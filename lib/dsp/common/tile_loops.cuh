@@ -4,8 +4,9 @@
 #include "dsp/common/threads.cuh"
 
 // Kernels that work on a tile in shared memory, written once for both backends. Each is
-// a series of loops with barriers between them, and no register outlives a loop's step.
-// Every thread of a GPU runs the code between the loops, so that code writes no memory.
+// a series of loops with barriers between them, and only thread_values outlive a loop's
+// step. Every thread of a GPU runs the code between the loops, so that code writes no
+// memory.
 namespace gr::cuda::dsp {
 
 //! Shares step(i), for each i below \p count, among the tile's threads.
@@ -48,6 +49,25 @@ tile_copy(unsigned count, const Load& load, const Store& store)
     tile_loop(count, [&](unsigned index) { store(index, load(index)); });
 #endif
 }
+
+//! A \p T for each thread, in its registers, for loops with one step for each of up to
+//! \p Threads.
+template <class T, unsigned Threads>
+class thread_values
+{
+public:
+#ifdef __CUDA_ARCH__
+    __host__ __device__ T& operator[](unsigned /*thread*/) { return d_own; }
+
+private:
+    T d_own;
+#else
+    __host__ __device__ T& operator[](unsigned thread) { return d_all[thread]; }
+
+private:
+    T d_all[Threads];
+#endif
+};
 
 //! Goes between two loops if one writes what the other reads or writes.
 __host__ __device__ __forceinline__ void tile_barrier()

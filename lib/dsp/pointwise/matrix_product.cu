@@ -95,7 +95,8 @@ void multiply_by_matrix(const std::vector<std::vector<T>>& matrix,
     if (std::max(inputs.count, outputs.count) <= 2) {
         multiply_in_squares<2>(matrix, inputs, outputs, count, stream);
     } else {
-        multiply_in_squares<8>(matrix, inputs, outputs, count, stream);
+        multiply_in_squares<largest_matrix_square>(
+            matrix, inputs, outputs, count, stream);
     }
 }
 

@@ -39,6 +39,7 @@ public:
                  cudaStream_t stream);
 
     unsigned frames_pending() const { return d_pending; }
+    void drop_pending() { d_pending = 0; }
 
 private:
     spectrum_layout d_layout;
