@@ -6,7 +6,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 include(cmake/Architectures.cmake)
 ask_for_architectures()
-project(gr-cuda VERSION 0.1.0 LANGUAGES C CXX CUDA)
+project(gr-cuda VERSION 0.2.0 LANGUAGES C CXX CUDA)
 choose_architectures()
 
 option(ENABLE_DISPLAY "Build the Vulkan displays" ON)

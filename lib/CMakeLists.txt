@@ -4,7 +4,7 @@ list(APPEND folders formats)
 set(families "")
 if(NOT ENABLE_ALL_BLOCKS)
     list(FILTER folders INCLUDE REGEX "/(common|fusion|pointwise|sources|streams)$")
-    set(families dsp/displays/circle_count.cu dsp/filters/parallel_iir.cu
+    set(families dsp/arrays/beam_weights.cu dsp/displays/circle_count.cu dsp/filters/parallel_iir.cu
                  dsp/filters/state_space.cc dsp/statistics/reductions.cu)
 endif()
 foreach(folder IN LISTS folders)
@@ -150,19 +150,28 @@ if(ENABLE_DISPLAY)
         vulkan/window.cc
         vulkan/window_thread.cc
         plot/axes.cc
+        plot/chart_scene.cc
         plot/constellation_scene.cc
         plot/glyph_atlas.cc
+        plot/image_scene.cc
+        plot/navigator.cc
         plot/overlay.cc
         plot/pi_scene.cc
         plot/png.cc
         plot/scene_display.cc
         plot/spectrum_scene.cc
         plot/spectrum_view.cc
+        plot/time_scene.cc
+        plot/trace_scene.cc
+        plot/value_range.cc
         plot/viewport.cc
         sinks/constellation_sink.cc
+        sinks/image_sink.cc
         sinks/pi_sink.cc
         sinks/run_ender.cc
-        sinks/spectrum_sink.cc)
+        sinks/spectrum_sink.cc
+        sinks/time_sink.cc
+        sinks/vector_sink.cc)
     add_kernels(gnuradio-cuda-display plot)
     embed_shaders(gnuradio-cuda-display
         plot/shaders/circle.frag

@@ -5,7 +5,7 @@ context:
 
 package:
   name: gr-cuda
-  version: 0.1.0
+  version: 0.2.0
 
 source:
   path: ..

@@ -3,10 +3,13 @@
 #include "row.h"
 
 #include <gnuradio/cuda/constellation_sink_c.h>
+#include <gnuradio/cuda/image_sink_f.h>
 #include <gnuradio/cuda/multiply_const.h>
 #include <gnuradio/cuda/noise_source.h>
 #include <gnuradio/cuda/pi_sink.h>
 #include <gnuradio/cuda/spectrum_sink_c.h>
+#include <gnuradio/cuda/time_sink.h>
+#include <gnuradio/cuda/vector_sink_f.h>
 
 #include <cmath>
 
@@ -46,16 +49,19 @@ void add_display_rows(rows& figures,
                       const std::string& name,
                       const std::shared_ptr<display_sink>& sink,
                       side source,
-                      double seconds)
+                      double seconds,
+                      int item_samples = 1)
 {
     const bool from_host = source == side::host;
+    const int item_size = sink->input_signature()->sizeof_stream_item(0);
     const double ceiling =
         (from_host ? bare_upload_bytes(seconds) : bare_memory_bytes(seconds)) /
-        sizeof(gr_complex);
-    while_running({ resident_noise(source), sink }, seconds / 2, [&] {
+        item_size * item_samples;
+    while_running({ resident_noise(source, item_size), sink }, seconds / 2, [&] {
         const uint64_t frames = sink->frames_drawn();
         const auto start = clock::now();
-        const double rate = growth_of([&] { return sink->samples(); }, 2 * seconds);
+        const double rate =
+            item_samples * growth_of([&] { return sink->samples(); }, 2 * seconds);
         const auto drawn = static_cast<double>(sink->frames_drawn() - frames);
         figures.push_back({ name,
                             rate / giga,
@@ -88,6 +94,32 @@ rows display_rows(double seconds)
                      constellation_sink_c::make(2, "", true),
                      side::device,
                      seconds);
+    const auto add_scope = [&](const std::string& name, const auto& scope, int mode) {
+        scope->set_trigger_mode(mode);
+        add_display_rows(figures, name, scope, side::device, seconds);
+    };
+    const auto complex_scope = [] {
+        return time_sink_c::make(1024, 1e9, "", 1, true, 1920, 1080);
+    };
+    add_scope("Time display, complex", complex_scope(), TRIG_MODE_FREE);
+    add_scope("Time display, complex, on a level", complex_scope(), TRIG_MODE_NORM);
+    add_scope(
+        "Time display, float", time_sink_f::make(1024, 1e9, "", 1, true), TRIG_MODE_FREE);
+    add_scope("Eye diagram of 16 floats",
+              time_sink_f::make(16, 1e9, "", 1, true),
+              TRIG_MODE_FREE);
+    add_display_rows(figures,
+                     "Vector display of 4096",
+                     vector_sink_f::make(4096, 0, 1, "", "", "", 1, true),
+                     side::device,
+                     seconds,
+                     4096);
+    add_display_rows(figures,
+                     "Image display of 512 x 512",
+                     image_sink_f::make(512, 512, "", true),
+                     side::device,
+                     seconds,
+                     512 * 512);
     return figures;
 }
 

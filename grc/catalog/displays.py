@@ -2,7 +2,7 @@
 """The Vulkan sinks, which are a library and a Python module of their own."""
 
 from .common.block import Block, Form
-from .common.companion import Companion, Parameter, choice, message
+from .common.companion import Companion, Parameter, choice, count, message, port
 
 NAME = Parameter("name", "Name", "string", '""')
 WINDOWS = "Blackman-Harris", "Hamming", "Hann", "Blackman", "Rectangular", "Kaiser", "Flattop"
@@ -22,9 +22,10 @@ def size_and_rate(width: int, height: int) -> list[Parameter]:
     ]
 
 
-def display(name: str, doc: str, companion: Companion) -> Block:
+def display(name: str, doc: str, companion: Companion, types: str = "") -> Block:
     return Block(
         name=name,
+        types=types,
         ports="c>",
         signature="...",
         form=Form.DISPLAY,
@@ -35,6 +36,157 @@ def display(name: str, doc: str, companion: Companion) -> Block:
         cases=None,
     )
 
+
+def text(id: str, label: str, default: str = "") -> Parameter:
+    return Parameter(id, label, "string", f'"{default}"', "part")
+
+
+def cell_axis(letter: str) -> list[Parameter]:
+    return [
+        Parameter(f"{letter}_start", f"{letter.upper()} Start", "real", 0, "part"),
+        Parameter(
+            f"{letter}_step", f"{letter.upper()} Step", "real", 1, "part", f"{letter}_step != 0"
+        ),
+    ]
+
+
+def axis_title(letter: str) -> list[Parameter]:
+    return [
+        text(f"{letter}_axis_label", f"{letter.upper()} Label"),
+        text(f"{letter}_units", f"{letter.upper()} Unit"),
+    ]
+
+
+def value_range(label: str, low: str, high: str, autoscale: bool) -> list[Parameter]:
+    return [
+        Parameter("autoscale", "Autoscale", "bool", autoscale, "part"),
+        Parameter(low, f"{label} Min", "real", -1, UNLESS_AUTOSCALED, f"{low} < {high}"),
+        Parameter(high, f"{label} Max", "real", 1, UNLESS_AUTOSCALED),
+    ]
+
+
+def chart(
+    label: str, parameters: list[Parameter], arguments: str, setters: list[str], **inputs: object
+) -> Companion:
+    """Its `setters` are called once it is made, and whenever their variables change."""
+    setters = [*setters, "enable_autoscale(${autoscale or False})"]
+    return Companion(
+        label,
+        "Instrumentation",
+        [NAME, *parameters, headless("part"), *size_and_rate(1280, 720)],
+        arguments + ", ${headless or False}, ${width}, ${height}, ${frame_rate}",
+        setters,
+        calls_after_make=setters,
+        inputs=[port() | inputs],
+    )
+
+
+def trigger_menu(id: str, label: str, prefix: str, labels: dict[str, str]) -> Parameter:
+    options = [f"cuda.TRIG_{prefix}_{each}" for each in labels]
+    return Parameter(id, label, "enum", None, "part", "", options, list(labels.values()))
+
+
+TRACES = "(2 if type == 'complex' else 1) * nconnections"
+CONNECTIONS = count("nconnections", "Number of Inputs", 1, "part")
+MODES = {"FREE": "Free", "AUTO": "Auto", "NORM": "Normal", "TAG": "Tag"}
+
+CHARTS = [
+    display(
+        "time_sink_{}",
+        "A phosphor oscilloscope that draws every sweep.\n\n"
+        "With a sweep as long as a symbol or two, which need not be a whole number of samples, it\n"
+        "is an eye diagram. The trigger's delay is in seconds, and a complex input is two of its\n"
+        "channels. Closing the window ends the flowgraph.",
+        chart(
+            "Time Sink",
+            [
+                Parameter("size", "Samples a Sweep", "real", 1024, check="2 <= size <= 2**20"),
+                Parameter("srate", "Sample Rate", "real", "samp_rate", check="srate > 0"),
+                CONNECTIONS.checking(f"0 < {TRACES} <= 10"),
+                text("ylabel", "Y Label", "Amplitude"),
+                text("yunit", "Y Unit"),
+                *value_range("Y", "ymin", "ymax", autoscale=False),
+                trigger_menu("tr_mode", "Trigger Mode", "MODE", MODES),
+                trigger_menu("tr_slope", "Trigger Slope", "SLOPE", {"POS": "Up", "NEG": "Down"}),
+                Parameter("tr_level", "Trigger Level", "real", 0, "part"),
+                Parameter("tr_delay", "Trigger Delay", "real", 0, "part"),
+                Parameter(
+                    "tr_chan", "Trigger Channel", "int", 0, "part", f"0 <= tr_chan < {TRACES}"
+                ),
+                text("tr_tag", "Trigger Tag Key"),
+            ],
+            "${size}, ${srate}, ${name}, ${nconnections}",
+            [
+                "set_samp_rate(${srate})",
+                "set_y_label(${ylabel}, ${yunit})",
+                "set_trigger_mode(${tr_mode}, ${tr_slope}, ${tr_level}, ${tr_delay}, ${tr_chan}, "
+                "${tr_tag})",
+                "set_y_axis(${ymin}, ${ymax})",
+            ],
+            multiplicity="${ nconnections }",
+        ),
+        types="c f",
+    ),
+    display(
+        "vector_sink_f",
+        "Plots vectors, with a running average and a max hold of every one.\n\n"
+        "The average is the weight of each new vector: with 1 it shows the newest. Closing the\n"
+        "window ends the flowgraph.",
+        chart(
+            "Vector Sink",
+            [
+                Parameter("vlen", "Vector Length", "int", 1024, check="0 < vlen <= 2**20"),
+                CONNECTIONS.checking("0 < nconnections <= 10"),
+                Parameter("average", "Average", "real", 1, check="0 < average <= 1"),
+                *cell_axis("x"),
+                *axis_title("x"),
+                *axis_title("y"),
+                *value_range("Y", "ymin", "ymax", autoscale=True),
+            ],
+            '${vlen}, ${x_start}, ${x_step}, "", "", ${name}, ${nconnections}',
+            [
+                "set_vec_average(${average})",
+                "set_x_axis(${x_start}, ${x_step})",
+                "set_x_label(${x_axis_label}, ${x_units})",
+                "set_y_label(${y_axis_label}, ${y_units})",
+                "set_y_axis(${ymin}, ${ymax})",
+            ],
+            dtype="float",
+            multiplicity="${ nconnections }",
+        ),
+    ),
+    display(
+        "image_sink_f",
+        "Shows matrices in colours, beside a colour bar.\n\n"
+        "An item is a matrix in row-major order, whose first row is at the bottom. A frame has\n"
+        "each cell's peak since the last. Closing the window ends the flowgraph.",
+        chart(
+            "Image Sink",
+            [
+                count("rows", "Rows", 64).checking("0 < rows <= 2**16 and rows * columns <= 2**24"),
+                count("columns", "Columns", 64).checking("0 < columns <= 2**16"),
+                *cell_axis("x"),
+                *axis_title("x"),
+                *cell_axis("y"),
+                *axis_title("y"),
+                text("z_label", "Intensity Label"),
+                text("z_units", "Intensity Unit"),
+                *value_range("Intensity", "zmin", "zmax", autoscale=True),
+            ],
+            "${rows}, ${columns}, ${name}",
+            [
+                "set_x_axis(${x_start}, ${x_step})",
+                "set_y_axis(${y_start}, ${y_step})",
+                "set_x_label(${x_axis_label}, ${x_units})",
+                "set_y_label(${y_axis_label}, ${y_units})",
+                "set_intensity_label(${z_label}, ${z_units})",
+                "set_intensity_range(${zmin}, ${zmax})",
+            ],
+            dtype="float",
+            vlen="${ rows * columns }",
+        ),
+    ),
+]
 
 BLOCKS = [
     display(
@@ -99,6 +251,7 @@ BLOCKS = [
             ["set_extent(${extent})"],
         ),
     ),
+    *CHARTS,
     display(
         "pi_sink",
         "Estimates pi from points in the square from -1-1j to 1+1j, and draws the newest.\n\n"

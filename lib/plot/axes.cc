@@ -24,7 +24,7 @@ struct tick {
 std::vector<tick> ticks_of(const axis& scale, double most)
 {
     const double span = scale.to - scale.from;
-    const double least_step = span / std::clamp(most, 1.0, 12.0);
+    const double least_step = std::abs(span) / std::clamp(most, 1.0, 12.0);
     const double largest = std::max(std::abs(scale.from), std::abs(scale.to));
     if (!(least_step > largest * 1e-14)) {
         return {};
@@ -35,15 +35,16 @@ std::vector<tick> ticks_of(const axis& scale, double most)
             : least_step <= 5 * step ? 5
                                      : 10;
     std::vector<tick> ticks;
-    for (auto count = std::llround(std::ceil(scale.from / step - 1e-9));; ++count) {
+    const auto [least, greatest] = std::minmax(scale.from, scale.to);
+    for (auto count = std::llround(std::ceil(least / step - 1e-9));; ++count) {
         const double value = static_cast<double>(count) * step;
-        if (value > scale.to + step * 1e-9) {
+        if (value > greatest + step * 1e-9) {
             return ticks;
         }
         ticks.push_back({ (value - scale.from) / span,
                           scale.unit != nullptr
                               ? with_unit(value, largest, step, scale.unit)
-                              : fmt::format("{:.{}f}", value, decimals_for(step)) });
+                              : plain_number(value, largest, step) });
     }
 }
 
@@ -65,6 +66,14 @@ std::string with_unit(double value, double largest, double resolution, const cha
                        unit);
 }
 
+std::string plain_number(double value, double largest, double resolution)
+{
+    if (largest < 1e7 && largest >= 1e-4) {
+        return fmt::format("{:.{}f}", value, decimals_for(resolution));
+    }
+    return fmt::format("{:.{}g}", value, decimals_for(resolution / largest) + 1);
+}
+
 int text_size_for(int width, int height)
 {
     return std::clamp(std::min(width / 80, height / 48), 11, 40);
@@ -77,6 +86,24 @@ int axes::write(int x, int y, const colour& ink, const std::string& text, double
                            d_size,
                            ink,
                            text);
+}
+
+void axes::read_out(int x, int y, int right, const std::vector<std::string>& lines)
+{
+    int width = 0;
+    for (const std::string& line : lines) {
+        width = std::max(width, d_page.text_width(d_size, line) + d_size);
+    }
+    const int pitch = d_size * 3 / 2;
+    const int height = static_cast<int>(lines.size()) * pitch + d_size / 4;
+    const int left =
+        std::max(x + d_size + width < right ? x + d_size : x - d_size - width, 0);
+    const int top = std::max(y - d_size / 4 - height, 0);
+    d_page.add_box(left, top, width, height, faded(background, 0.9F));
+    int baseline = top - d_size / 4;
+    for (const std::string& line : lines) {
+        write(left + d_size / 2, baseline += pitch, bright, line);
+    }
 }
 
 std::string axes::shortened(std::string text, int width)
@@ -109,7 +136,9 @@ void axes::across(const rectangle& panel, const axis& scale)
     for (const auto& [share, label] : ticks) {
         const int x =
             panel.left + std::min(static_cast<int>(share * panel.width), panel.width - 1);
-        d_page.add_box(x, panel.top, 1, panel.height, grid_line);
+        if (scale.has_grid) {
+            d_page.add_box(x, panel.top, 1, panel.height, grid_line);
+        }
         d_page.add_box(x, panel.bottom() + 1, 1, d_size / 3, dim);
         write(x, panel.bottom() + d_size * 3 / 2, dim, label, 0.5);
     }

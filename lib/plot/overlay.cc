@@ -20,7 +20,7 @@ struct box {
 };
 
 constexpr int solid = -1;
-constexpr size_t most_boxes = 4096;
+constexpr size_t most_boxes = 16384;
 constexpr size_t atlas_bytes = size_t{ 4 } << 20;
 constexpr int largest_pixel_size = 256;
 

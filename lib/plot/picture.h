@@ -27,6 +27,15 @@ struct rectangle {
     }
 };
 
+//! Along one axis, on which the whole runs from 0 to 1.
+struct part_in_view {
+    double from = 0;
+    double to = 1;
+
+    double size() const { return to - from; }
+    double at(double share) const { return from + size() * share; }
+};
+
 //! RGBA rows from the top, in device memory.
 struct picture {
     uint32_t* pixels;

@@ -3,45 +3,12 @@
 
 #include "dsp/common/reduce.cuh"
 #include "dsp/displays/peak.h"
+#include "plot/pixel_cells.h"
 
 namespace gr::cuda::plot {
 namespace {
 
 using dsp::spectrum_snapshot;
-
-// Every cell of a row belongs to some pixel's peak, however many there are to a pixel.
-struct pixel_columns {
-    // Shares of the band in fixed point: a float is too coarse to zoom, and fp64 is slow.
-    static constexpr int fraction_bits = 42; // which leaves room for 2^21 cells
-    uint64_t left;
-    uint64_t per_pixel;
-
-    pixel_columns(const spectrum_window& view, int width)
-        : left(fixed(view.left)), per_pixel(fixed((view.right - view.left) / width))
-    {
-    }
-
-    // Rounds up, so that a pixel that begins with a cell does not get the one before.
-    static uint64_t fixed(double share)
-    {
-        return static_cast<uint64_t>(std::ldexp(share, fraction_bits)) + 1;
-    }
-
-    __host__ __device__ float peak(const float* cells, unsigned count, int x) const
-    {
-        const auto edge = [&](int pixel) {
-            const auto cell = static_cast<unsigned>((left + per_pixel * pixel) * count >>
-                                                    fraction_bits);
-            return cell < count ? cell : count;
-        };
-        unsigned cell = edge(x) < count ? edge(x) : count - 1;
-        float most = cells[cell];
-        for (const unsigned end = edge(x + 1); ++cell < end;) {
-            most = fmaxf(most, cells[cell]);
-        }
-        return most;
-    }
-};
 
 struct measure_levels {
     struct partial {
@@ -49,7 +16,7 @@ struct measure_levels {
         float peak = dsp::silence_db;
     };
     spectrum_snapshot shown;
-    pixel_columns pixels;
+    pixel_cells pixels;
     int cursor;
     spectrum_figures* figures;
 
@@ -73,7 +40,7 @@ struct measure_levels {
 
 struct reduce_traces {
     spectrum_snapshot shown;
-    pixel_columns pixels;
+    pixel_cells pixels;
     float2* columns;
 
     __host__ __device__ void operator()(int x) const
@@ -88,7 +55,7 @@ struct paint_spectrum_pixel {
     spectrum_layout layout;
     spectrum_snapshot shown;
     spectrum_window view;
-    pixel_columns pixels;
+    pixel_cells pixels;
     unsigned rows;
     const float2* columns;
 
@@ -189,7 +156,7 @@ void measure_spectrum(const spectrum_snapshot& shown,
                       spectrum_figures* figures,
                       cudaStream_t stream)
 {
-    dsp::reduce(measure_levels{ shown, { view, width }, cursor, figures },
+    dsp::reduce(measure_levels{ shown, { view.band, width }, cursor, figures },
                 1,
                 shown.bins,
                 1,
@@ -204,7 +171,7 @@ void paint_spectrum(const picture& target,
                     float2* columns,
                     cudaStream_t stream)
 {
-    const pixel_columns pixels(view, layout.traces.width);
+    const pixel_cells pixels(view.band, layout.traces.width);
     if (shown.live != nullptr) {
         dsp::for_each_index(
             reduce_traces{ shown, pixels, columns }, layout.traces.width, stream);

@@ -15,10 +15,9 @@ struct spectrum_layout {
     rectangle colour_bar;
 };
 
-//! What part of a spectrum is in view. The band runs from 0 to 1.
+//! What part of a spectrum is in view.
 struct spectrum_window {
-    double left = 0;
-    double right = 1;
+    part_in_view band;
     float bottom = -120;
     float top = 0;
 };

@@ -94,8 +94,7 @@ void spectrum_scene::measure(int width, int height)
     }
     if (d_shown.live != nullptr) {
         const rectangle& panel = d_view.layout().traces;
-        const int cursor =
-            d_view.cursor().value_or(spectrum_view::point{}).x - panel.left;
+        const int cursor = d_view.cursor().value_or(point{}).x - panel.left;
         measure_spectrum(d_shown,
                          d_view.window(),
                          panel.width,
@@ -132,7 +131,7 @@ void spectrum_scene::paint(const picture& target, overlay& page)
         pen.frame(panel);
     }
     pen.across(layout.traces,
-               { frequency_at(view.left), frequency_at(view.right), "Hz" });
+               { frequency_at(view.band.from), frequency_at(view.band.to), "Hz" });
     pen.up(layout.traces, { view.bottom, view.top, nullptr });
     pen.up(layout.colour_bar, { view.bottom, view.top, nullptr, false }, true);
     pen.write(layout.colour_bar.right() + text * 2 / 3,
@@ -150,7 +149,7 @@ void spectrum_scene::paint(const picture& target, overlay& page)
         pen.up(filled, times);
     }
     write_heading(pen, text, target.width);
-    write_cursor(page, pen, text);
+    write_cursor(page, pen);
 }
 
 void spectrum_scene::write_heading(axes& pen, int text, int width) const
@@ -179,7 +178,7 @@ void spectrum_scene::write_heading(axes& pen, int text, int width) const
     pen.write(end - 7 * text, y, from_hex(live_rgb), "— live", 1);
 }
 
-void spectrum_scene::write_cursor(overlay& page, axes& pen, int text) const
+void spectrum_scene::write_cursor(overlay& page, axes& pen) const
 {
     const auto cursor = d_view.cursor();
     if (!cursor || d_shown.live == nullptr) {
@@ -204,11 +203,7 @@ void spectrum_scene::write_cursor(overlay& page, axes& pen, int text) const
     for (const rectangle& panel : { layout.traces, layout.waterfall }) {
         page.add_box(x, panel.top, 1, panel.height, faded(bright, 0.6F));
     }
-    const int width = page.text_width(text, reading) + text;
-    const int left = std::max(
-        x + text + width < layout.traces.right() ? x + text : x - text - width, 0);
-    page.add_box(left, y - 2 * text, width, text * 7 / 4, faded(background, 0.9F));
-    pen.write(left + text / 2, y - text * 3 / 4, bright, reading);
+    pen.read_out(x, y, layout.traces.right(), { reading });
 }
 
 void spectrum_scene::handle(const vulkan::input_event& event)

@@ -48,7 +48,7 @@ private:
     unsigned rows_in_view() const;
     axis time_axis() const;
     void write_heading(axes& pen, int text, int width) const;
-    void write_cursor(overlay& page, axes& pen, int text) const;
+    void write_cursor(overlay& page, axes& pen) const;
 
     spectrum_options d_options;
     cudaStream_t d_stream;

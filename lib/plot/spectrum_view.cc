@@ -19,13 +19,7 @@ void spectrum_view::resize(int width, int height, int text_size)
     d_layout.colour_bar = {
         left + across + text_size, lower, text_size, d_layout.waterfall.height
     };
-}
-
-double spectrum_view::place_of(int x) const
-{
-    const rectangle& panel = d_layout.traces;
-    return d_window.left +
-           (d_window.right - d_window.left) * (x - panel.left + 0.5) / panel.width;
+    d_navigator.set_panels(d_layout.traces, d_layout.waterfall);
 }
 
 void spectrum_view::set_levels(float bottom, float top)
@@ -59,61 +53,25 @@ void spectrum_view::follow(const spectrum_figures& figures)
     }
 }
 
-void spectrum_view::show_band(double left, double width)
-{
-    d_window.left = std::clamp(left, 0.0, 1 - width);
-    d_window.right = d_window.left + width;
-}
-
 void spectrum_view::press_key(char32_t key)
 {
-    const auto [left, right, bottom, top] = d_window;
-    if (key == U'←' || key == U'→') {
-        show_band(left + (right - left) * (key == U'→' ? 0.1 : -0.1), right - left);
-    } else if (key == U'↑' || key == U'↓') {
+    const auto [band, bottom, top] = d_window;
+    if (key == U'↑' || key == U'↓') {
         const float shift = key == U'↑' ? 10 : -10;
         set_levels(bottom + shift, top + shift);
     } else if (key == U'[' || (key == U']' && top - bottom > 10)) {
         set_levels(bottom + (key == U']' ? 10.0F : -10.0F), top);
     } else if (key == U'a') {
         set_automatic(!d_automatic);
-    } else if (key == U'0') {
-        show_band(0, 1);
     }
 }
 
 bool spectrum_view::handle(const vulkan::input_event& event)
 {
-    using vulkan::input_event;
-    constexpr int least_drag = 4;
-    constexpr double fewest_bins = 16;
-    const double width = d_window.right - d_window.left;
-    if (event.kind == input_event::key) {
-        press_key(event.character);
-    } else {
-        const bool over_panel = d_layout.traces.holds(event.x, event.y) ||
-                                d_layout.waterfall.holds(event.x, event.y);
-        d_cursor = over_panel && event.kind != input_event::leave
-                       ? std::optional(point{ event.x, event.y })
-                       : std::nullopt;
-    }
-    if (const double steps = zoom_steps(event); steps != 0) {
-        const double fixed = d_cursor ? place_of(d_cursor->x) : d_window.left + width / 2;
-        const double next =
-            std::clamp(width * std::pow(0.8, steps), fewest_bins / d_bins, 1.0);
-        show_band(fixed - (fixed - d_window.left) * next / width, next);
-    } else if (event.kind == input_event::press && d_cursor) {
-        d_grip = event.x;
-        d_dragging = false;
-    } else if (event.kind == input_event::move && d_grip &&
-               (d_dragging || std::abs(event.x - *d_grip) >= least_drag)) {
-        show_band(d_window.left + place_of(*d_grip) - place_of(event.x), width);
-        d_grip = event.x;
-        d_dragging = true;
-    } else if (event.kind == input_event::release) {
-        return std::exchange(d_grip, std::nullopt) && !d_dragging && d_cursor;
-    }
-    return false;
+    press_key(event.character);
+    const bool clicks = d_navigator.handle(event);
+    d_window.band = d_navigator.across();
+    return clicks;
 }
 
 } // namespace gr::cuda::plot

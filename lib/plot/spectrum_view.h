@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "plot/navigator.h"
 #include "plot/spectrum_picture.h"
-#include "vulkan/input_event.h"
-
-#include <optional>
 
 namespace gr::cuda::plot {
 
@@ -12,22 +10,17 @@ namespace gr::cuda::plot {
 class spectrum_view
 {
 public:
-    struct point {
-        int x;
-        int y;
-    };
-
-    explicit spectrum_view(unsigned bins) : d_bins(bins) {}
+    explicit spectrum_view(unsigned bins) : d_navigator(16.0 / bins) {}
 
     void resize(int width, int height, int text_size);
     const spectrum_layout& layout() const { return d_layout; }
     const spectrum_window& window() const { return d_window; }
 
     //! Where in the band, from 0 to 1, the middle of the pixels at \p x is.
-    double place_of(int x) const;
+    double place_of(int x) const { return d_navigator.across_at(x); }
 
     //! The pointer, if it is over a panel.
-    std::optional<point> cursor() const { return d_cursor; }
+    std::optional<point> cursor() const { return d_navigator.cursor(); }
 
     //! Ends the automatic range.
     void set_levels(float bottom, float top);
@@ -41,17 +34,13 @@ public:
     bool handle(const vulkan::input_event& event);
 
 private:
-    void show_band(double left, double width);
     void press_key(char32_t key);
 
-    unsigned d_bins;
+    navigator d_navigator;
     spectrum_layout d_layout{};
     spectrum_window d_window;
     bool d_automatic = true;
     bool d_has_followed = false;
-    std::optional<point> d_cursor;
-    std::optional<int> d_grip; //!< where the button went down, or the drag has come to
-    bool d_dragging = false;
 };
 
 } // namespace gr::cuda::plot

@@ -17,7 +17,12 @@ public:
                             double frame_rate,
                             const std::string& name,
                             double extent)
-        : scene_sink("cuda_constellation_sink_c", options, frame_rate, name, extent)
+        : scene_sink("cuda_constellation_sink_c",
+                     one_port(sizeof(gr_complex)),
+                     options,
+                     frame_rate,
+                     name,
+                     extent)
     {
     }
 
@@ -32,8 +37,9 @@ public:
     }
 
 private:
-    int add(constellation_scene& scene, const float2* samples, int count) override
+    int add(constellation_scene& scene, dsp::input_list inputs, int count) override
     {
+        const auto* samples = static_cast<const float2*>(inputs.pointers[0]);
         scene.add(samples, count);
         return count;
     }

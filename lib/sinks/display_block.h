@@ -24,10 +24,11 @@ protected:
     //! The scene is made of \p arguments and the stream.
     template <class... Arguments>
     display_block(const std::string& block_name,
+                  const io_signature::sptr& inputs,
                   const plot::display_options& options,
                   double frame_rate,
                   const Arguments&... arguments)
-        : Interface(block_name, one_port(sizeof(gr_complex)), no_ports()),
+        : Interface(block_name, inputs, no_ports()),
           d_frame_rate(checked_frame_rate(frame_rate)),
           d_display(std::make_unique<plot::scene_display>(
               std::make_unique<Scene>(arguments..., this->d_stream),

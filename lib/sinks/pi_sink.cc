@@ -28,6 +28,7 @@ public:
                  int height,
                  double frame_rate)
         : display_block("cuda_pi_sink",
+                        one_port(sizeof(gr_complex)),
                         { "gr-cuda: Monte Carlo π", width, height, headless },
                         frame_rate),
           d_max_points(max_points == 0 ? UINT64_MAX : max_points),

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "dsp/common/indexing.h"
+#include "plot/chart_scene.h"
 #include "sinks/display_block.h"
 
 #include <gnuradio/cuda/display_sink.h>
@@ -25,14 +27,17 @@ public:
 
     void forecast(int /*noutput_items*/, gr_vector_int& ninput_items_required) final
     {
-        ninput_items_required[0] = this->output_multiple();
+        std::fill(ninput_items_required.begin(),
+                  ninput_items_required.end(),
+                  this->output_multiple() + this->history() - 1);
     }
 
 protected:
     using display_block<Interface, Scene>::display_block;
 
-    //! Gives the scene some of the samples, and returns how many to consume.
-    virtual int add(Scene& scene, const float2* samples, int count) = 0;
+    //! Gives the scene some of the \p count items after each input's history, and returns
+    //! how many to consume.
+    virtual int add(Scene& scene, dsp::input_list inputs, int count) = 0;
 
 private:
     int device_work(int /*noutput_items*/,
@@ -43,9 +48,13 @@ private:
         if (this->should_end()) {
             return gr::block::WORK_DONE;
         }
+        const int most = (1 << 30) / this->input_signature()->sizeof_stream_item(
+                                         0); // kernels count in 32 bits
+        const int count = *std::min_element(ninput_items.begin(), ninput_items.end()) -
+                          static_cast<int>(this->history() - 1);
         const int taken = this->with_scene([&](Scene& scene) {
             return add(
-                scene, static_cast<const float2*>(input_items[0]), ninput_items[0]);
+                scene, { input_items.data(), input_items.size() }, std::min(count, most));
         });
         d_samples += taken;
         this->consume_each(taken);
@@ -55,10 +64,25 @@ private:
     std::atomic<uint64_t> d_samples{ 0 };
 };
 
+//! A frame has room for only so many letters.
+inline std::string
+short_text(const std::string& argument, std::string text, int most = 128)
+{
+    within(("the length of " + argument).c_str(),
+           static_cast<int64_t>(text.size()),
+           0,
+           most);
+    return text;
+}
+
 inline std::string window_title(const std::string& name, const char* otherwise)
 {
-    within("the length of name", static_cast<int64_t>(name.size()), 0, 512);
-    return "gr-cuda: " + (name.empty() ? otherwise : name);
+    return "gr-cuda: " + (name.empty() ? otherwise : short_text("name", name, 512));
+}
+
+inline plot::quantity quantity_of(const std::string& label, const std::string& unit)
+{
+    return { short_text("label", label), short_text("unit", unit) };
 }
 
 } // namespace gr::cuda

@@ -17,7 +17,11 @@ public:
     spectrum_sink_impl(const plot::display_options& display,
                        double frame_rate,
                        const plot::spectrum_options& options)
-        : scene_sink("cuda_spectrum_sink_c", display, frame_rate, options)
+        : scene_sink("cuda_spectrum_sink_c",
+                     one_port(sizeof(gr_complex)),
+                     display,
+                     frame_rate,
+                     options)
     {
         set_output_multiple(static_cast<int>(options.window.size()));
         message_port_register_out(pmt::mp("freq"));
@@ -82,8 +86,9 @@ public:
 
 private:
     // A call ends before the frame that begins at or after a retune.
-    int add(spectrum_scene& scene, const float2* samples, int count) override
+    int add(spectrum_scene& scene, dsp::input_list inputs, int count) override
     {
+        const auto* samples = static_cast<const float2*>(inputs.pointers[0]);
         auto& tracker = scene.tracker();
         const uint64_t hop = tracker.hop();
         uint64_t frames = (count - tracker.bins()) / hop + 1;

@@ -38,7 +38,8 @@ if(ENABLE_ALL_BLOCKS)
     target_sources(qa_core PRIVATE ../dsp/loops/qa_pace.cc)
 endif()
 if(ENABLE_DISPLAY)
-    add_gtest(qa_display ../plot/qa_scene_display.cc ../sinks/qa_pi_sink.cc ../vulkan/qa_ring_feed.cc
+    add_gtest(qa_display ../plot/qa_charts.cc ../plot/qa_scene_display.cc ../sinks/qa_pi_sink.cc
+              ../vulkan/qa_ring_feed.cc
               LIBRARIES gnuradio-cuda-display Vulkan::Vulkan)
     add_library(fake-device MODULE ../vulkan/qa_fake_device.cc)
     target_include_directories(fake-device SYSTEM PRIVATE ${Vulkan_INCLUDE_DIRS})

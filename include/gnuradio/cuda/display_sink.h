@@ -7,7 +7,7 @@
 namespace gr::cuda {
 
 /*!
- * \brief What the spectrum and constellation displays share.
+ * \brief What the displays of signals share.
  *
  * They take in every sample, and drop only frames. With no display, or if made headless,
  * they draw offscreen. Closing the window ends the flowgraph. Link
@@ -21,7 +21,8 @@ public:
     virtual void save_png(const std::string& path) = 0;
     virtual uint64_t frames_drawn() const = 0;
 
-    //! The samples taken in so far. Their work is finished when this returns.
+    //! The items taken in so far, on each input. Their work is finished when this
+    //! returns.
     virtual uint64_t samples() = 0;
 
     //! A pause holds the picture, not the stream.

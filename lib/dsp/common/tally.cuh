@@ -6,8 +6,8 @@
 namespace gr::cuda::dsp {
 
 //! Adds to a count that other threads add to. The CPU backend has one thread to a kernel.
-template <class Count>
-__host__ __device__ void add_to_tally(Count& tally, unsigned count)
+template <class Count, class Amount>
+__host__ __device__ void add_to_tally(Count& tally, Amount count)
 {
 #ifdef __CUDA_ARCH__
     atomicAdd(&tally, static_cast<Count>(count));
@@ -24,6 +24,38 @@ __host__ __device__ inline void lower_tally(unsigned& tally, unsigned count)
 #else
     tally = count < tally ? count : tally;
 #endif
+}
+
+//! Likewise for a \p value that is not NaN. Floats of one sign are ordered as their bits
+//! are, or the reverse.
+__host__ __device__ inline void lower_tally(float& tally, float value)
+{
+    if (value < tally) {
+#ifdef __CUDA_ARCH__
+        if (const int bits = __float_as_int(value); bits >= 0) {
+            atomicMin(reinterpret_cast<int*>(&tally), bits);
+        } else {
+            atomicMax(reinterpret_cast<unsigned*>(&tally), bits);
+        }
+#else
+        tally = value;
+#endif
+    }
+}
+
+__host__ __device__ inline void raise_tally(float& tally, float value)
+{
+    if (value > tally) {
+#ifdef __CUDA_ARCH__
+        if (const int bits = __float_as_int(value); bits >= 0) {
+            atomicMax(reinterpret_cast<int*>(&tally), bits);
+        } else {
+            atomicMin(reinterpret_cast<unsigned*>(&tally), bits);
+        }
+#else
+        tally = value;
+#endif
+    }
 }
 
 //! Blends the share that each tally has of \p total into a fading density, and zeroes it.

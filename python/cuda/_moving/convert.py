@@ -33,7 +33,7 @@ def options() -> argparse.Namespace:
     parser.add_argument(
         "--displays",
         action="store_true",
-        help="also swap Qt's frequency, waterfall and constellation sinks for our displays",
+        help="also swap Qt's time, vector, frequency, waterfall and constellation sinks for ours",
     )
     return parser.parse_args()
 

@@ -7,19 +7,34 @@ DISPLAYS = {
     "qtgui_freq_sink_x": "cuda_spectrum_sink_c",
     "qtgui_waterfall_sink_x": "cuda_spectrum_sink_c",
     "qtgui_const_sink_x": "cuda_constellation_sink_c",
+    "qtgui_time_sink_x": "cuda_time_sink_x",
+    "qtgui_vector_sink_f": "cuda_vector_sink_f",
 }
+SAME_IN_A_TIME_SINK = "type size srate ylabel yunit tr_level tr_delay tr_chan tr_tag"
+SAME_IN_A_VECTOR_SINK = "vlen x_start x_step x_axis_label y_axis_label x_units y_units average"
 
 
 def display_parameters(stock_id: str, stock: Mapping[str, str]) -> dict[str, str]:
     """Raises ValueError for a sink that no display can stand for."""
+
+    def same(names: str) -> dict[str, str]:
+        return {name: stock[name] for name in names.split()}
+
+    values = same("name comment alias affinity")
+    if stock_id == "qtgui_vector_sink_f":
+        return values | same(f"{SAME_IN_A_VECTOR_SINK} nconnections autoscale ymin ymax")
+    if stock["type"].startswith("msg"):
+        raise ValueError("our displays take only streams")
+    if stock_id == "qtgui_time_sink_x":
+        values |= {name: stock[name].replace("qtgui", "cuda") for name in ("tr_mode", "tr_slope")}
+        return values | same(f"{SAME_IN_A_TIME_SINK} nconnections autoscale ymin ymax")
     if stock["type"] != "complex":
-        raise ValueError("our displays take only streams of complex samples")
-    values = {name: stock[name] for name in ("name", "comment", "alias", "affinity")}
+        raise ValueError("this display of ours takes only complex samples")
     if stock_id == "qtgui_const_sink_x":
         edges = dict.fromkeys(stock[name] for name in ("xmin", "xmax", "ymin", "ymax"))
         return values | {"extent": f"max(map(abs, [{', '.join(edges)}]))"}
-    values |= {name: stock[name] for name in ("fftsize", "fc", "bw")}
+    values |= same("fftsize fc bw")
     values["wintype"] = stock["wintype"].replace("hARRIS", "HARRIS")
     if stock_id == "qtgui_waterfall_sink_x":
         return values | {"autoscale": "False", "ymin": stock["int_min"], "ymax": stock["int_max"]}
-    return values | {name: stock[name] for name in ("autoscale", "ymin", "ymax")}
+    return values | same("autoscale ymin ymax")

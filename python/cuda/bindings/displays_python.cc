@@ -3,8 +3,11 @@
 #include "docs.h"
 
 #include <gnuradio/cuda/constellation_sink_c.h>
+#include <gnuradio/cuda/image_sink_f.h>
 #include <gnuradio/cuda/pi_sink.h>
 #include <gnuradio/cuda/spectrum_sink_c.h>
+#include <gnuradio/cuda/time_sink.h>
+#include <gnuradio/cuda/vector_sink_f.h>
 
 namespace gr::cuda::bindings {
 namespace {
@@ -88,12 +91,112 @@ void bind_scene_sinks(py::module_& m)
         .def("set_extent", &constellation_sink_c::set_extent, "extent"_a, without_gil());
 }
 
+//! The last three of its arguments are the same for all.
+template <class Sink, class... Arguments>
+auto bind_chart(py::module_& m,
+                const char* name,
+                const char* doc,
+                const Arguments&... arguments)
+{
+    return bind_display<Sink>(m,
+                              name,
+                              doc,
+                              arguments...,
+                              "headless"_a = false,
+                              "width"_a = 1280,
+                              "height"_a = 720)
+        .def("enable_autoscale", &Sink::enable_autoscale, "en"_a = true, without_gil())
+        .def("set_y_label", &Sink::set_y_label, "label"_a, "unit"_a = "", without_gil());
+}
+
+template <class Sink, class... Arguments>
+auto bind_trace_sink(py::module_& m,
+                     const char* name,
+                     const char* doc,
+                     const Arguments&... arguments)
+{
+    const without_gil waits;
+    return bind_chart<Sink>(
+               m, name, doc, arguments..., "name"_a = "", "nconnections"_a = 1)
+        .def("set_y_axis", &Sink::set_y_axis, "min"_a, "max"_a, waits)
+        .def("set_line_label", &Sink::set_line_label, "which"_a, "label"_a, waits)
+        .def("enable_max_hold", &Sink::enable_max_hold, "en"_a = true, waits)
+        .def("enable_min_hold", &Sink::enable_min_hold, "en"_a = true, waits)
+        .def("clear_holds", &Sink::clear_holds, waits)
+        .def("line", &Sink::line, "which"_a = 0, waits)
+        .def("max_hold", &Sink::max_hold, "which"_a = 0, waits)
+        .def("min_hold", &Sink::min_hold, "which"_a = 0, waits);
+}
+
+template <class Sink>
+void bind_time_sink(py::module_& m, const char* name)
+{
+    bind_trace_sink<Sink>(
+        m, name, docs::time_sink, "size"_a = 1024.0, "samp_rate"_a = 1.0)
+        .def("set_samp_rate", &Sink::set_samp_rate, "samp_rate"_a, without_gil())
+        .def("set_trigger_mode",
+             &Sink::set_trigger_mode,
+             "mode"_a,
+             "slope"_a = 0,
+             "level"_a = 0.0F,
+             "delay"_a = 0.0,
+             "channel"_a = 0,
+             "tag_key"_a = "",
+             without_gil());
+}
+
+void bind_charts(py::module_& m)
+{
+    const without_gil waits;
+    bind_time_sink<time_sink_f>(m, "time_sink_f");
+    bind_time_sink<time_sink_c>(m, "time_sink_c");
+    m.attr("TRIG_MODE_FREE") = int{ TRIG_MODE_FREE };
+    m.attr("TRIG_MODE_AUTO") = int{ TRIG_MODE_AUTO };
+    m.attr("TRIG_MODE_NORM") = int{ TRIG_MODE_NORM };
+    m.attr("TRIG_MODE_TAG") = int{ TRIG_MODE_TAG };
+    m.attr("TRIG_SLOPE_POS") = int{ TRIG_SLOPE_POS };
+    m.attr("TRIG_SLOPE_NEG") = int{ TRIG_SLOPE_NEG };
+
+    using vectors = vector_sink_f;
+    bind_trace_sink<vectors>(m,
+                             "vector_sink_f",
+                             docs::vector_sink_f,
+                             "vlen"_a = 1024,
+                             "x_start"_a = 0.0,
+                             "x_step"_a = 1.0,
+                             "x_axis_label"_a = "",
+                             "y_axis_label"_a = "")
+        .def("set_x_axis", &vectors::set_x_axis, "start"_a, "step"_a, waits)
+        .def("set_x_label", &vectors::set_x_label, "label"_a, "unit"_a = "", waits)
+        .def("set_vec_average", &vectors::set_vec_average, "avg"_a, waits);
+
+    using images = image_sink_f;
+    bind_chart<images>(m,
+                       "image_sink_f",
+                       docs::image_sink_f,
+                       "rows"_a = 64,
+                       "columns"_a = 64,
+                       "name"_a = "")
+        .def("set_x_axis", &images::set_x_axis, "start"_a, "step"_a, waits)
+        .def("set_y_axis", &images::set_y_axis, "start"_a, "step"_a, waits)
+        .def("set_x_label", &images::set_x_label, "label"_a, "unit"_a = "", waits)
+        .def("set_intensity_label",
+             &images::set_intensity_label,
+             "label"_a,
+             "unit"_a = "",
+             waits)
+        .def("set_intensity_range", &images::set_intensity_range, "min"_a, "max"_a, waits)
+        .def(
+            "cells", &images::cells, waits, "The matrix that the next frame would show.");
+}
+
 } // namespace
 
 PYBIND11_MODULE(display_python, m)
 {
     py::module_::import("gnuradio.gr");
     bind_scene_sinks(m);
+    bind_charts(m);
     const without_gil waits;
     bind_block<pi_sink>(m,
                         "pi_sink",

@@ -11,6 +11,8 @@ from importlib.resources import files
 from pathlib import Path
 
 import pytest
+from catalog import ALL_BLOCKS
+from catalog.common.block import Form
 from gnuradio import cuda, gr
 
 platform = pytest.importorskip(
@@ -38,7 +40,7 @@ def companion(monkeypatch, companion_home):
 
 
 def keys_of(companion):
-    displays = {"cuda_pi_sink", "cuda_spectrum_sink_c", "cuda_constellation_sink_c"}
+    displays = {f"cuda_{each.pattern}" for each in ALL_BLOCKS if each.form is Form.DISPLAY}
     keys = {key for key in companion.blocks if key.startswith("cuda_")}
     keys -= {f"{key}_bus" for key in keys}  # they differ only in their ports' domain
     return sorted(keys if hasattr(cuda, "pi_sink") else keys - displays)

@@ -52,6 +52,35 @@ def test_the_correlator(example, delay):
     assert np.abs(errors).max() < 0.005
 
 
+@pytest.mark.parametrize(("seed", "sources"), [(1, [6, -4, -9, 11]), (2, [0, 0, 5, 3])])
+def test_the_fx_correlator(example, seed, sources):
+    output = example("fx_correlator.py", "--seed", seed, "--sources", *sources)
+    planted, measured, bright, faint = (line.split()[1:] for line in output.splitlines()[-4:])
+    assert measured == planted
+    assert len(set(planted)) > 5
+    assert [int(each) for each in bright[:2] + faint[:2]] == sources
+    assert float(faint[2]) / float(bright[2]) == pytest.approx(0.5, abs=0.1)
+
+
+@pytest.mark.parametrize("angles", [(10, 16), (-31, -40)])
+def test_direction_finding(example, angles):
+    lines = example("direction_finding.py", "--angles", *angles).splitlines()[-2:]
+    for line, (angle, tone) in zip(
+        lines, sorted(zip(angles, (0.11, 0.13), strict=True)), strict=True
+    ):
+        found = fields_of(line)
+        assert (found["angle"], found["tone"]) == (pytest.approx(angle, abs=0.2), tone)
+        assert found["rejection_db"] > 30
+
+
+@pytest.mark.parametrize(("cell", "doppler"), [(60, 23), (7, -40)])
+def test_passive_radar(example, displays, cell, doppler, tmp_path):
+    options = "--range", cell, "--doppler", doppler, "--maps", 3, "--png", "map.png"
+    found = fields_of(example("passive_radar.py", *options))
+    assert found == {"range": cell, "doppler": doppler, "level_db": pytest.approx(28.5, abs=2)}
+    assert (tmp_path / "map.png").stat().st_size > 10_000
+
+
 def test_gps_acquisition(example, recording):
     path = recording("GPS_L1_CA_ID_1_Fs_4Msps_2ms.dat")
     found = fields_of(example("gps_acquisition.py", path))

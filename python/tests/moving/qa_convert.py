@@ -211,6 +211,22 @@ def test_displays_only_if_asked(converted, displays, grc_library, tmp_path):
     assert "cuda.spectrum_sink_c(" in Path(grc_library.compile(f"{tmp_path}/once.grc")).read_text()
 
 
+def test_a_time_sink_keeps_its_trigger(converted, displays, grc_library, tmp_path):
+    trigger = {"tr_mode": "qtgui.TRIG_MODE_NORM", "tr_slope": "qtgui.TRIG_SLOPE_NEG", "tr_level": 3}
+    blocks = [
+        block("zeros", "blocks_null_source", type="float"),
+        block("scope", "qtgui_time_sink_x", type="float", srate=10, **trigger),
+        block("plot", "qtgui_vector_sink_f", vlen=1),
+    ]
+    before = flowgraph(blocks, "zeros 0 scope 0", "zeros 0 plot 0")
+    before["options"]["parameters"]["generate_options"] = "qt_gui"
+    converted(before, displays=True)
+    script = Path(grc_library.compile(f"{tmp_path}/once.grc")).read_text()
+    assert "set_trigger_mode(cuda.TRIG_MODE_NORM, cuda.TRIG_SLOPE_NEG, 3, 0, 0, " in script
+    assert "cuda.time_sink_f(1024, 10, " in script
+    assert "cuda.vector_sink_f(1, " in script
+
+
 def test_a_bad_connection_is_named(converted, tmp_path):
     before = line()
     before["connections"][1] = ["middle", "7", "sink", "0"]

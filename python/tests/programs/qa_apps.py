@@ -83,6 +83,7 @@ def test_bench_reports_each_figure_beside_its_reference(run, tmp_path):
     compared = ["link", "chain", "latency", "delay", "pointwise", "sums", "dsp", "cpu", "fm"]
     compared += ["report", "sources", "streams", "filters", "analog", "digital", "channels"]
     compared += ["spectra", "packets", "detectors", "codes", "loops", "receivers", "scripts"]
+    compared += ["arrays"]
     groups = [*compared, "stock", "load", "startup", "files", "network"]
     groups += ["pi", "displays"] * hasattr(cuda, "pi_sink")
     table = run("gr_cuda_bench", "--seconds", "0.02", "--json", "figures.json", "--only", *groups)

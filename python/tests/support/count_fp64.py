@@ -17,7 +17,8 @@ from streams import item_size
 
 ALL, FP64 = "smsp__inst_executed.sum", "smsp__inst_executed_pipe_fp64.sum"
 STREAM_BYTES = 2**21
-DISPLAYS = "spectrum_sink_c", "constellation_sink_c", "pi_sink"
+DISPLAYS = "spectrum_sink_c", "constellation_sink_c", "pi_sink", "time_sink_c"
+DISPLAYS += "vector_sink_f", "image_sink_f"
 
 
 def feed(graph, block, port, letter):
@@ -46,7 +47,7 @@ def run_cases():
 
 def run_display(name):
     sink = getattr(cuda, name)(headless=True)
-    run_block(sink, "c>")
+    run_block(sink, "f>" if name.endswith("_f") else "c>")
     sink.frame()
 
 

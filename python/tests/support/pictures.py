@@ -16,6 +16,16 @@ def spectrum_panels(picture):
     return [(left, top + 1, width, bottom - top - 1) for top, bottom in rows.reshape(-1, 2)]
 
 
+def chart_panel(picture):
+    (panel,) = spectrum_panels(picture)
+    return panel
+
+
+def lit(pixels):
+    """Where a chart's first trace shines. The grid is grey."""
+    return pixels[:, :, 2].astype(int) - pixels[:, :, 0] > 25
+
+
 def inside(picture, panel):
     left, top, width, height = panel
     return picture[top : top + height, left : left + width, :3].astype(int)
