@@ -171,7 +171,7 @@ if(ENABLE_DISPLAY)
         sinks/run_ender.cc
         sinks/spectrum_sink.cc
         sinks/time_sink.cc
-        sinks/vector_sink.cc)
+        sinks/vector_plot_sink.cc)
     add_kernels(gnuradio-cuda-display plot)
     embed_shaders(gnuradio-cuda-display
         plot/shaders/circle.frag

@@ -16,6 +16,7 @@ HEADLINES = [
     ("Channelizer, 64 channels", "dsp", "Channelizer, 64 channels, 1024 taps"),
     ("Six blocks from int16 IQ to a mean spectrum", "fusion", "int16 to a mean spectrum in dB"),
     ("The spectrum display, at 60 frames/s", "displays", "Spectrum display, from the device"),
+    ("The oscilloscope, at 60 frames/s", "displays", "Time display, complex"),
     ("A Costas loop, on one stream", "loops", "costas_loop_cc(0.01, 4)"),
     ("The whole FM band, from host memory", "fm", "The FM band, from host memory"),
     ("A BPSK receiver, from host memory", "receivers", "AGC, FLL, filter, clock, Costas, Viterbi"),

@@ -9,7 +9,7 @@
 #include <gnuradio/cuda/pi_sink.h>
 #include <gnuradio/cuda/spectrum_sink_c.h>
 #include <gnuradio/cuda/time_sink.h>
-#include <gnuradio/cuda/vector_sink_f.h>
+#include <gnuradio/cuda/vector_plot_sink_f.h>
 
 #include <cmath>
 
@@ -110,7 +110,7 @@ rows display_rows(double seconds)
               TRIG_MODE_FREE);
     add_display_rows(figures,
                      "Vector display of 4096",
-                     vector_sink_f::make(4096, 0, 1, "", "", "", 1, true),
+                     vector_plot_sink_f::make(4096, 0, 1, "", "", "", 1, true),
                      side::device,
                      seconds,
                      4096);

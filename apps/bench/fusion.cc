@@ -2,8 +2,6 @@
 #include "harness.h"
 #include "row.h"
 
-#include "runtime/scope_exit.h"
-
 #include <gnuradio/cuda/complex_to_mag_squared.h>
 #include <gnuradio/cuda/fft_v.h>
 #include <gnuradio/cuda/fir_filter_blk.h>
@@ -12,11 +10,12 @@
 #include <gnuradio/cuda/multiply_const.h>
 #include <gnuradio/cuda/multiply_const_v.h>
 #include <gnuradio/cuda/nlog10_ff.h>
+#include <gnuradio/cuda/null_sink.h>
 #include <gnuradio/cuda/rotator_cc.h>
 #include <gnuradio/cuda/stream_to_vector.h>
 #include <gnuradio/fft/window.h>
 
-#include <future>
+#include <array>
 #include <thread>
 
 namespace gr::cuda::bench {
@@ -105,20 +104,39 @@ std::vector<fused_line> fused_lines()
     };
 }
 
-double rate_while_retuned(const fused_line& gains, double seconds)
+// The host's wake-ups make one run differ from the next, so both figures come from one,
+// in turns.
+row retuned_gains(double seconds)
 {
+    constexpr int turns = 10;
     const auto first = multiply_const_cc::make(turn);
-    std::atomic<bool> is_over{ false };
-    const auto tuner = std::async(std::launch::async, [&] {
-        for (auto due = clock::now(); !is_over;
-             std::this_thread::sleep_until(due += std::chrono::milliseconds(1))) {
-            first->set_k(std::conj(first->k()));
+    const auto sink = null_sink::make(sizeof(gr_complex));
+    blocks_in_line line = gains_from(first);
+    line.insert(line.begin(), resident_noise());
+    line.push_back(sink);
+    std::array<double, 2> rates{};
+    while_running(line, seconds / 2, [&] {
+        for (int number = 0; number < 2 * turns; ++number) {
+            const bool retunes = number % 2 != 0;
+            const auto start = clock::now();
+            const uint64_t before = sink->nitems_read(0);
+            auto due = start;
+            do {
+                if (retunes) {
+                    first->set_k(std::conj(first->k()));
+                }
+                std::this_thread::sleep_until(due += std::chrono::milliseconds(1));
+            } while (seconds_since(start) < seconds / turns);
+            rates.at(retunes ? 1 : 0) +=
+                static_cast<double>(sink->nitems_read(0) - before) /
+                seconds_since(start) / turns / giga;
         }
     });
-    const scope_exit stop([&] { is_over = true; });
-    fused_line retuned = gains;
-    retuned.make = [&] { return gains_from(first); };
-    return retuned.rate(seconds);
+    return { "Eight gains, retuned 1000 times a second",
+             rates[1],
+             "Gsps",
+             rates[0],
+             "left alone" };
 }
 
 } // namespace
@@ -134,11 +152,7 @@ rows fusion_rows(double seconds)
         figures.push_back(
             { line.name, fused, "Gsps", bandwidth / line.bytes, "memory bandwidth" });
     }
-    figures.push_back({ "Eight gains, retuned 1000 times a second",
-                        rate_while_retuned(fused_lines()[0], seconds),
-                        "Gsps",
-                        figures[0].value,
-                        "left alone" });
+    figures.push_back(retuned_gains(seconds));
     return figures;
 }
 

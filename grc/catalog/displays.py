@@ -41,6 +41,31 @@ def text(id: str, label: str, default: str = "") -> Parameter:
     return Parameter(id, label, "string", f'"{default}"', "part")
 
 
+def range_setter(method: str, low: str, high: str) -> str:
+    """A new range turns the automatic one off, so one callback must set both."""
+    return (
+        f"{method}(${{{low}}}, ${{{high}}}); self.${{id}}.enable_autoscale(${{autoscale or False}})"
+    )
+
+
+def on_the_block(*setters: str) -> list[str]:
+    """Companion would add this itself, but not to a callback that has "self." anywhere."""
+    return [f"self.${{id}}.{each}" for each in setters]
+
+
+def line_labels(traces: str) -> list[Parameter]:
+    return [
+        Parameter(
+            f"label{n}",
+            f"Line {n} Label",
+            "string",
+            '""',
+            f"${{ 'part' if {n} <= {traces} else 'all' }}",
+        )
+        for n in range(1, 11)
+    ]
+
+
 def cell_axis(letter: str) -> list[Parameter]:
     return [
         Parameter(f"{letter}_start", f"{letter.upper()} Start", "real", 0, "part"),
@@ -69,13 +94,12 @@ def chart(
     label: str, parameters: list[Parameter], arguments: str, setters: list[str], **inputs: object
 ) -> Companion:
     """Its `setters` are called once it is made, and whenever their variables change."""
-    setters = [*setters, "enable_autoscale(${autoscale or False})"]
     return Companion(
         label,
         "Instrumentation",
         [NAME, *parameters, headless("part"), *size_and_rate(1280, 720)],
         arguments + ", ${headless or False}, ${width}, ${height}, ${frame_rate}",
-        setters,
+        on_the_block(*setters),
         calls_after_make=setters,
         inputs=[port() | inputs],
     )
@@ -89,6 +113,8 @@ def trigger_menu(id: str, label: str, prefix: str, labels: dict[str, str]) -> Pa
 TRACES = "(2 if type == 'complex' else 1) * nconnections"
 CONNECTIONS = count("nconnections", "Number of Inputs", 1, "part")
 MODES = {"FREE": "Free", "AUTO": "Auto", "NORM": "Normal", "TAG": "Tag"}
+
+SET_LABELS = "set_line_labels([" + ", ".join(f"${{label{n}}}" for n in range(1, 11)) + "])"
 
 CHARTS = [
     display(
@@ -114,6 +140,7 @@ CHARTS = [
                     "tr_chan", "Trigger Channel", "int", 0, "part", f"0 <= tr_chan < {TRACES}"
                 ),
                 text("tr_tag", "Trigger Tag Key"),
+                *line_labels(TRACES),
             ],
             "${size}, ${srate}, ${name}, ${nconnections}",
             [
@@ -121,14 +148,15 @@ CHARTS = [
                 "set_y_label(${ylabel}, ${yunit})",
                 "set_trigger_mode(${tr_mode}, ${tr_slope}, ${tr_level}, ${tr_delay}, ${tr_chan}, "
                 "${tr_tag})",
-                "set_y_axis(${ymin}, ${ymax})",
+                SET_LABELS,
+                range_setter("set_y_axis", "ymin", "ymax"),
             ],
             multiplicity="${ nconnections }",
         ),
         types="c f",
     ),
     display(
-        "vector_sink_f",
+        "vector_plot_sink_f",
         "Plots vectors, with a running average and a max hold of every one.\n\n"
         "The average is the weight of each new vector: with 1 it shows the newest. Closing the\n"
         "window ends the flowgraph.",
@@ -142,6 +170,7 @@ CHARTS = [
                 *axis_title("x"),
                 *axis_title("y"),
                 *value_range("Y", "ymin", "ymax", autoscale=True),
+                *line_labels("nconnections"),
             ],
             '${vlen}, ${x_start}, ${x_step}, "", "", ${name}, ${nconnections}',
             [
@@ -149,7 +178,8 @@ CHARTS = [
                 "set_x_axis(${x_start}, ${x_step})",
                 "set_x_label(${x_axis_label}, ${x_units})",
                 "set_y_label(${y_axis_label}, ${y_units})",
-                "set_y_axis(${ymin}, ${ymax})",
+                SET_LABELS,
+                range_setter("set_y_axis", "ymin", "ymax"),
             ],
             dtype="float",
             multiplicity="${ nconnections }",
@@ -180,7 +210,7 @@ CHARTS = [
                 "set_x_label(${x_axis_label}, ${x_units})",
                 "set_y_label(${y_axis_label}, ${y_units})",
                 "set_intensity_label(${z_label}, ${z_units})",
-                "set_intensity_range(${zmin}, ${zmax})",
+                range_setter("set_intensity_range", "zmin", "zmax"),
             ],
             dtype="float",
             vlen="${ rows * columns }",
@@ -220,14 +250,11 @@ BLOCKS = [
             ],
             "${fftsize}, ${wintype}, ${fc}, ${bw}, ${name}, ${time_span}, ${headless or False}, "
             "${width}, ${height}, ${frame_rate}",
-            [
-                "set_frequency_range(${fc}, ${bw})",
-                "set_y_axis(${ymin}, ${ymax})",
-                "enable_autoscale(${autoscale or False})",
-            ],
+            on_the_block(
+                "set_frequency_range(${fc}, ${bw})", range_setter("set_y_axis", "ymin", "ymax")
+            ),
             calls_after_make=[
-                "set_y_axis(${ymin}, ${ymax})",
-                "enable_autoscale(${autoscale or False})",
+                range_setter("set_y_axis", "ymin", "ymax"),
             ],
             message_inputs=[message("freq")],
             message_outputs=[message("freq")],

@@ -1,15 +1,14 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "plot/constellation_picture.h"
 
-#include "dsp/common/launch.cuh"
 #include "dsp/displays/density_map.h"
 #include "dsp/displays/peak.h"
+#include "plot/each_pixel.cuh"
 
 namespace gr::cuda::plot {
 namespace {
 
 struct paint_density {
-    picture target;
     rectangle panel;
     rectangle colour_bar;
     const float* density;
@@ -39,12 +38,6 @@ struct paint_density {
                    ? panel_rgb
                    : heat(faintest + (1 - faintest) * share);
     }
-
-    __host__ __device__ void operator()(int pixel) const
-    {
-        target.pixels[pixel] =
-            as_pixel(colour_at(pixel % target.width, pixel / target.width));
-    }
 };
 
 } // namespace
@@ -55,9 +48,10 @@ void paint_constellation(const picture& target,
                          const float* density,
                          cudaStream_t stream)
 {
-    dsp::for_each_index(paint_density{ target, panel, colour_bar, density },
-                        target.width * target.height,
-                        stream);
+    paint_each_pixel(target,
+                     paint_density{ panel, colour_bar, density },
+
+                     stream);
 }
 
 } // namespace gr::cuda::plot

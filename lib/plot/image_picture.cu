@@ -2,23 +2,21 @@
 #include "plot/image_picture.h"
 
 #include "dsp/common/reduce.cuh"
+#include "plot/each_pixel.cuh"
 #include "plot/pixel_cells.h"
 
 namespace gr::cuda::plot {
 namespace {
 
-struct figures_of_cells {
-    using partial = dsp::extremes;
+struct figures_of_cells : dsp::extremes_reduction {
     const float* cells;
     unsigned cursor_cell;
     chart_figures* figures;
 
-    __host__ __device__ int locate(unsigned) const { return 0; }
     __host__ __device__ partial term(int, unsigned cell) const
     {
         return partial::of(cells[cell]);
     }
-    __host__ __device__ partial merge(partial a, partial b) const { return a.with(b); }
     __host__ __device__ void store(unsigned, partial all) const
     {
         figures->values = all;
@@ -27,7 +25,6 @@ struct figures_of_cells {
 };
 
 struct paint_image_pixel {
-    picture target;
     image_view view;
     pixel_cells across;
     pixel_cells up;
@@ -51,12 +48,6 @@ struct paint_image_pixel {
         }
         return peak > -INFINITY ? heat((peak - bottom) / (top - bottom)) : background_rgb;
     }
-
-    __host__ __device__ void operator()(int pixel) const
-    {
-        target.pixels[pixel] =
-            as_pixel(colour_at(pixel % target.width, pixel / target.width));
-    }
 };
 
 } // namespace
@@ -66,7 +57,7 @@ void measure_image(const image_view& view,
                    chart_figures* figures,
                    cudaStream_t stream)
 {
-    dsp::reduce(figures_of_cells{ view.cells, cursor_cell, figures },
+    dsp::reduce(figures_of_cells{ {}, view.cells, cursor_cell, figures },
                 1,
                 view.rows * view.columns,
                 1,
@@ -80,15 +71,15 @@ void paint_image(const picture& target,
                  float top,
                  cudaStream_t stream)
 {
-    dsp::for_each_index(paint_image_pixel{ target,
-                                           view,
-                                           { view.across, view.panel.width },
-                                           { view.up, view.panel.height },
-                                           colour_bar,
-                                           bottom,
-                                           top },
-                        target.width * target.height,
-                        stream);
+    paint_each_pixel(target,
+                     paint_image_pixel{ view,
+                                        { view.across, view.panel.width },
+                                        { view.up, view.panel.height },
+                                        colour_bar,
+                                        bottom,
+                                        top },
+
+                     stream);
 }
 
 } // namespace gr::cuda::plot

@@ -3,6 +3,7 @@
 
 #include "dsp/common/reduce.cuh"
 #include "dsp/displays/peak.h"
+#include "plot/each_pixel.cuh"
 #include "plot/pixel_cells.h"
 
 namespace gr::cuda::plot {
@@ -51,7 +52,6 @@ struct reduce_traces {
 };
 
 struct paint_spectrum_pixel {
-    picture target;
     spectrum_layout layout;
     spectrum_snapshot shown;
     spectrum_window view;
@@ -139,12 +139,6 @@ struct paint_spectrum_pixel {
         return bar.holds(x, y) ? heat((bar.bottom() - y - 0.5F) / bar.height)
                                : background_rgb;
     }
-
-    __host__ __device__ void operator()(int pixel) const
-    {
-        target.pixels[pixel] =
-            as_pixel(colour_at(pixel % target.width, pixel / target.width));
-    }
 };
 
 } // namespace
@@ -176,10 +170,10 @@ void paint_spectrum(const picture& target,
         dsp::for_each_index(
             reduce_traces{ shown, pixels, columns }, layout.traces.width, stream);
     }
-    dsp::for_each_index(
-        paint_spectrum_pixel{ target, layout, shown, view, pixels, rows, columns },
-        target.width * target.height,
-        stream);
+    paint_each_pixel(target,
+                     paint_spectrum_pixel{ layout, shown, view, pixels, rows, columns },
+
+                     stream);
 }
 
 } // namespace gr::cuda::plot

@@ -19,12 +19,19 @@ time_scene::time_scene(const time_options& options, cudaStream_t stream)
 
 void time_scene::add(const dsp::trace_samples& samples, const std::vector<int>& marks)
 {
+    // Frames move the range, but a short stream may be over before the first.
+    if (d_levels.is_automatic() && !d_has_shown_samples) {
+        d_glanced = d_glanced.with(d_scope.glance_at(samples));
+        d_levels.follow(d_glanced);
+    }
+    d_has_samples = true;
     d_scope.screen().set_range(d_levels.bottom(), d_levels.top());
     d_scope.add(samples, marks);
 }
 
 void time_scene::advance(float kept)
 {
+    d_has_shown_samples = d_has_samples;
     d_scope.screen().advance(kept);
     traces().take_snapshot();
 }
@@ -41,10 +48,13 @@ cell_axis time_scene::points() const
 trace_style time_scene::style()
 {
     const double opacity = std::clamp(0.3 / line_points_per_pixel(), 0.15, 0.9);
-    return { d_levels.bottom(),
-             d_levels.top(),
-             static_cast<float>(opacity),
-             d_scope.screen().glow() };
+    dsp::phosphor_glow glow = d_scope.screen().glow();
+    constexpr float most_magnified =
+        32; // beyond which a few of its levels fill the panel
+    if (glow.top - glow.bottom > most_magnified * (d_levels.top() - d_levels.bottom())) {
+        glow.cells = nullptr;
+    }
+    return { d_levels.bottom(), d_levels.top(), static_cast<float>(opacity), glow };
 }
 
 void time_scene::annotate(axes& pen, overlay& page) const

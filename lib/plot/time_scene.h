@@ -33,11 +33,15 @@ public:
 private:
     cell_axis points() const override;
     trace_style style() override;
+    const dsp::extremes* followed() override { return d_scope.screen().recent_values(); }
     void annotate(axes& pen, overlay& page) const override;
 
     const double d_sweep_samples;
     double d_sample_rate;
     dsp::oscilloscope d_scope;
+    dsp::extremes d_glanced;
+    bool d_has_samples = false;
+    bool d_has_shown_samples = false;
 };
 
 } // namespace gr::cuda::plot

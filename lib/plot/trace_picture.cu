@@ -2,6 +2,7 @@
 #include "plot/trace_picture.h"
 
 #include "dsp/common/reduce.cuh"
+#include "plot/each_pixel.cuh"
 #include "plot/pixel_cells.h"
 
 namespace gr::cuda::plot {
@@ -60,21 +61,19 @@ struct span_in_pixel {
     }
 };
 
-struct figures_of_spans {
-    using partial = extremes;
+struct figures_of_spans : dsp::extremes_reduction {
     dsp::trace_curves curves;
     const extremes* spans;
+    const extremes* followed;
     int width;
     int cursor_column;
     unsigned cursor_point;
     chart_figures* figures;
 
-    __host__ __device__ int locate(unsigned) const { return 0; }
     __host__ __device__ partial term(int, unsigned span) const { return spans[span]; }
-    __host__ __device__ partial merge(partial a, partial b) const { return a.with(b); }
     __host__ __device__ void store(unsigned, partial all) const
     {
-        figures->values = all;
+        figures->values = followed != nullptr ? *followed : all;
         for (unsigned trace = 0; trace < curves.traces; ++trace) {
             const auto held = [&](trace_kind kind) {
                 return spans[span_index(
@@ -89,7 +88,6 @@ struct figures_of_spans {
 };
 
 struct paint_trace_pixel {
-    picture target;
     rectangle panel;
     pixel_cells columns;
     unsigned traces;
@@ -136,6 +134,12 @@ struct paint_trace_pixel {
 
     __host__ __device__ uint32_t colour_at(int x, int y) const
     {
+        return panel.holds(x, y) ? traces_at(x - panel.left, y - panel.top)
+                                 : background_rgb;
+    }
+
+    __host__ __device__ uint32_t traces_at(int x, int y) const
+    {
         constexpr float hold_opacity = 0.45F;
         uint32_t colour = panel_rgb;
         for (unsigned trace = 0; trace < traces; ++trace) {
@@ -162,15 +166,6 @@ struct paint_trace_pixel {
             sum |= (255 - (~a >> shift & 255) * (~b >> shift & 255) / 255) << shift;
         }
         return sum;
-    }
-
-    __host__ __device__ void operator()(int pixel) const
-    {
-        const int x = pixel % target.width;
-        const int y = pixel / target.width;
-        target.pixels[pixel] =
-            as_pixel(panel.holds(x, y) ? colour_at(x - panel.left, y - panel.top)
-                                       : background_rgb);
     }
 };
 
@@ -204,12 +199,18 @@ void measure_traces(const dsp::trace_curves& curves,
     measure(trace_kind::line, view.line, true);
     measure(trace_kind::max_hold, view.holds, view.shows_max_hold);
     measure(trace_kind::min_hold, view.holds, view.shows_min_hold);
-    dsp::reduce(
-        figures_of_spans{ curves, spans, width, cursor_column, cursor_point, figures },
-        1,
-        view.spans_for(curves.traces),
-        1,
-        stream);
+    dsp::reduce(figures_of_spans{ {},
+                                  curves,
+                                  spans,
+                                  view.followed,
+                                  width,
+                                  cursor_column,
+                                  cursor_point,
+                                  figures },
+                1,
+                view.spans_for(curves.traces),
+                1,
+                stream);
 }
 
 void paint_traces(const picture& target,
@@ -220,9 +221,10 @@ void paint_traces(const picture& target,
                   const trace_style& style,
                   cudaStream_t stream)
 {
-    dsp::for_each_index(
-        paint_trace_pixel{ target, panel, { across, panel.width }, traces, spans, style },
-        target.width * target.height,
+    paint_each_pixel(
+        target,
+        paint_trace_pixel{ panel, { across, panel.width }, traces, spans, style },
+
         stream);
 }
 

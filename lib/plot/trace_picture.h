@@ -29,6 +29,8 @@ struct trace_view {
     point_range holds;
     bool shows_max_hold;
     bool shows_min_hold;
+    const dsp::extremes*
+        followed; //!< by an automatic range. If null, the curves in view.
 
     //! The size of the `spans` below: what each curve covers in each column of pixels.
     size_t spans_for(unsigned traces) const { return size_t{ 3 } * traces * panel.width; }

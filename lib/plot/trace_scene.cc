@@ -47,8 +47,9 @@ unsigned trace_scene::point_at(int x) const
 void trace_scene::measure_data(chart_figures* figures)
 {
     const rectangle& panel = d_view.panel();
-    const trace_view view{ panel,   d_view.across(),  d_line,
-                           d_holds, d_shows_max_hold, d_shows_min_hold };
+    const trace_view view{ panel,     d_view.across(),  d_line,
+                           d_holds,   d_shows_max_hold, d_shows_min_hold,
+                           followed() };
     const int x = d_view.cursor() ? d_view.cursor()->x : panel.left;
     measure_traces(traces().snapshot(),
                    view,

@@ -38,6 +38,9 @@ private:
     virtual cell_axis points() const = 0;
     virtual trace_style style() { return { d_levels.bottom(), d_levels.top(), 1, {} }; }
 
+    //! As trace_view::followed.
+    virtual const dsp::extremes* followed() { return nullptr; }
+
     unsigned point_at(int x) const;
     void measure_data(chart_figures* figures) final;
     void paint_data(const picture& target) final;

@@ -17,6 +17,7 @@ public:
     //! Ends the automatic range. Throws unless floats can tell the ends apart.
     void set(double bottom, double top);
     void set_automatic(bool automatic);
+    bool is_automatic() const { return d_automatic; }
 
     //! Moves an automatic range, if the values have left it or use little of it.
     void follow(dsp::extremes values);

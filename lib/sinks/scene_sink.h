@@ -29,14 +29,13 @@ public:
     {
         std::fill(ninput_items_required.begin(),
                   ninput_items_required.end(),
-                  this->output_multiple() + this->history() - 1);
+                  this->output_multiple());
     }
 
 protected:
     using display_block<Interface, Scene>::display_block;
 
-    //! Gives the scene some of the \p count items after each input's history, and returns
-    //! how many to consume.
+    //! Gives the scene some of the \p count items, and returns how many to consume.
     virtual int add(Scene& scene, dsp::input_list inputs, int count) = 0;
 
 private:
@@ -50,8 +49,7 @@ private:
         }
         const int most = (1 << 30) / this->input_signature()->sizeof_stream_item(
                                          0); // kernels count in 32 bits
-        const int count = *std::min_element(ninput_items.begin(), ninput_items.end()) -
-                          static_cast<int>(this->history() - 1);
+        const int count = *std::min_element(ninput_items.begin(), ninput_items.end());
         const int taken = this->with_scene([&](Scene& scene) {
             return add(
                 scene, { input_items.data(), input_items.size() }, std::min(count, most));

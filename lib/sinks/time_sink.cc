@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include <gnuradio/cuda/time_sink.h>
 
+#include "buffer/ring_plan.h"
 #include "plot/time_scene.h"
 #include "runtime/log.h"
 #include "sinks/trace_block.h"
@@ -10,8 +11,10 @@ namespace {
 
 using plot::time_scene;
 
+// A level trigger has steps that one thread must take, which weigh less in a long call.
 template <class T>
-class time_sink_impl final : public trace_block<time_sink<T>, time_scene>
+class time_sink_impl final : public trace_block<time_sink<T>, time_scene>,
+                             public has_costly_calls
 {
     static constexpr int parts = sizeof(T) / sizeof(float);
 
@@ -28,7 +31,6 @@ public:
                                                 options),
           d_size(options.sweep_samples)
     {
-        this->set_history(dsp::oscilloscope::history_for(d_size) + 1);
     }
 
     void set_samp_rate(double samp_rate) override
@@ -85,11 +87,11 @@ private:
 
     int add(time_scene& scene, dsp::input_list inputs, int count) override
     {
+        count = std::min(count, scene.scope().screen().most_samples());
         dsp::trace_samples samples{ {}, parts, count };
         for (size_t trace = 0; trace < inputs.count * parts; ++trace) {
             samples.first[trace] =
-                static_cast<const float*>(inputs.pointers[trace / parts]) +
-                (this->history() - 1) * parts + trace % parts;
+                static_cast<const float*>(inputs.pointers[trace / parts]) + trace % parts;
         }
         std::vector<int> marks;
         if (const auto& trigger = scene.scope().trigger();

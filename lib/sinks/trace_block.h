@@ -34,6 +34,18 @@ public:
         });
     }
 
+    void set_line_labels(const std::vector<std::string>& labels) final
+    {
+        this->with_scene([&](Scene& scene) {
+            const size_t traces = scene.traces().newest().traces;
+            for (unsigned trace = 0; trace < std::min(traces, labels.size()); ++trace) {
+                if (!labels[trace].empty()) {
+                    scene.set_label(trace, short_text("label", labels[trace]));
+                }
+            }
+        });
+    }
+
     void enable_max_hold(bool en) final
     {
         this->with_scene([&](Scene& scene) { scene.show_max_hold(en); });

@@ -17,7 +17,7 @@ from ._accelerate import *  # noqa: F403 (its report() wraps the one above)
 
 _DISPLAYS = (
     *("constellation_sink_c", "image_sink_f", "pi_sink", "spectrum_sink_c"),
-    *("time_sink_c", "time_sink_f", "vector_sink_f"),
+    *("time_sink_c", "time_sink_f", "vector_plot_sink_f"),
     *(f"TRIG_MODE_{each}" for each in ("FREE", "AUTO", "NORM", "TAG")),
     *("TRIG_SLOPE_POS", "TRIG_SLOPE_NEG"),
 )

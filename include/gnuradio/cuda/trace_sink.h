@@ -20,6 +20,8 @@ public:
 
     virtual void set_y_label(const std::string& label, const std::string& unit = "") = 0;
     virtual void set_line_label(int which, const std::string& label) = 0;
+    //! From the first trace on. It passes over those that are empty or have no trace.
+    virtual void set_line_labels(const std::vector<std::string>& labels) = 0;
 
     //! Whether they are drawn. They are kept either way.
     virtual void enable_max_hold(bool en = true) = 0;

@@ -3,10 +3,10 @@
 #include <gnuradio/cuda/phase_modulator_fc.h>
 #include <gnuradio/cuda/vco.h>
 
-#include "blocks/common/fetched_value.h"
 #include "blocks/common/recurrent_block.h"
 #include "blocks/pointwise/pointwise_block.h"
 #include "dsp/analog/modulation.h"
+#include "runtime/fetched_value.h"
 
 namespace gr::cuda {
 namespace {

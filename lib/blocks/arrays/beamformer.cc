@@ -107,10 +107,10 @@ beamformer::sptr beamformer::make(const weight_table& weights)
             "weights must have a beam, an input and a channel");
     const size_t inputs = weights[0].size();
     const size_t channels = weights[0][0].size();
-    require(inputs <= dsp::most_beam_inputs &&
+    require(inputs <= dsp::most_kernel_inputs &&
                 weights.size() * inputs * channels <= INT_MAX / sizeof(gr_complex),
             fmt::format("weights must have at most {} inputs, and take under 2 GiB",
-                        dsp::most_beam_inputs));
+                        dsp::most_kernel_inputs));
     return gnuradio::make_block_sptr<beamformer_impl>(
         weights, weights.size(), inputs, channels * sizeof(gr_complex));
 }

@@ -33,7 +33,7 @@ private:
 
     int process(const work_call& call) override
     {
-        if (call.have_all_sinks_ended()) {
+        if (!call.is_heard()) {
             return WORK_DONE;
         }
         const auto pending = static_cast<int64_t>(d_sums.pending());
@@ -59,8 +59,8 @@ private:
 
 cross_correlator::sptr cross_correlator::make(int inputs, int channels, int64_t length)
 {
-    const size_t pairs = dsp::correlator::pairs_of(
-        within("inputs", inputs, 1, dsp::most_correlated_inputs));
+    const size_t pairs =
+        dsp::correlator::pairs_of(within("inputs", inputs, 1, dsp::most_kernel_inputs));
     within("channels", channels, 1, 1 << 20);
     within("length", length, 1, int64_t{ 1 } << 62);
     return gnuradio::make_block_sptr<cross_correlator_impl>(

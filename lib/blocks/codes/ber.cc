@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include <gnuradio/cuda/ber_bf.h>
 
-#include "blocks/common/fetched_value.h"
 #include "blocks/common/general_block.h"
 #include "blocks/common/values.h"
 #include "dsp/codes/bit_errors.h"
 #include "runtime/device_table.h"
+#include "runtime/fetched_value.h"
 
 namespace gr::cuda {
 namespace {

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include <gnuradio/cuda/corr_est_cc.h>
 
-#include "blocks/common/fetched_value.h"
 #include "blocks/common/general_block.h"
 #include "blocks/common/guarded.h"
 #include "blocks/common/whole_calls.h"
@@ -9,6 +8,7 @@
 #include "blocks/detectors/mark_list.h"
 #include "dsp/detectors/peak_finder.h"
 #include "dsp/filters/fir.h"
+#include "runtime/fetched_value.h"
 
 namespace gr::cuda {
 namespace {

@@ -2,12 +2,12 @@
 #include <gnuradio/cuda/pwr_squelch.h>
 #include <gnuradio/cuda/simple_squelch_cc.h>
 
-#include "blocks/common/fetched_value.h"
 #include "blocks/common/general_block.h"
 #include "blocks/common/recurrent_block.h"
 #include "blocks/detectors/look_ahead.h"
 #include "blocks/detectors/mark_list.h"
 #include "dsp/detectors/squelch.h"
+#include "runtime/fetched_value.h"
 
 namespace gr::cuda {
 namespace {

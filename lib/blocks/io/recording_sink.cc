@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include <gnuradio/cuda/recording_sink.h>
 
-#include "blocks/common/fetched_value.h"
 #include "blocks/common/fixed_rate_block.h"
 #include "blocks/io/given_facts.h"
 #include "blocks/io/io_threads.h"
@@ -9,6 +8,7 @@
 #include "buffer/ports.h"
 #include "formats/recorder.h"
 #include "runtime/device_table.h"
+#include "runtime/fetched_value.h"
 #include "runtime/log.h"
 #include "runtime/tag_order.h"
 

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "blocks/common/device_answer.h"
-#include "blocks/common/fetched_value.h"
 #include "blocks/common/fixed_rate_block.h"
 #include "blocks/common/recurrent_block.h"
 #include "buffer/ring_plan.h"
 #include "dsp/loops/loop_engine.h"
+#include "runtime/fetched_value.h"
 #include "runtime/tag_order.h"
 
 #include <mutex>
@@ -17,14 +17,11 @@ namespace gr::cuda {
 template <class State, class Act>
 void edit_on_device(State* states, size_t count, cudaStream_t stream, const Act& act)
 {
-    std::vector<State> copies(count);
-    const size_t bytes = count * sizeof(State);
-    active_backend().bind_thread();
-    event copied;
-    active_backend().copy(copies.data(), states, bytes, cudaMemcpyDeviceToHost, stream);
-    copied.finish(stream);
+    std::vector<State> copies = fetched_values(states, count, stream);
     std::for_each(copies.begin(), copies.end(), act);
-    active_backend().copy(states, copies.data(), bytes, cudaMemcpyHostToDevice, stream);
+    event copied;
+    active_backend().copy(
+        states, copies.data(), count * sizeof(State), cudaMemcpyHostToDevice, stream);
     copied.finish(stream);
 }
 

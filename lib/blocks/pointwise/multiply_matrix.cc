@@ -61,7 +61,7 @@ public:
         const matrix now = d_matrix.get();
         if (std::max(call.inputs.size(), call.outputs.size()) >
                 dsp::largest_matrix_square &&
-            call.inputs.size() <= dsp::most_beam_inputs) {
+            call.inputs.size() <= dsp::most_kernel_inputs) {
             multiply_as_beams(now, call, count);
         } else {
             multiply_in_squares(now, call, count);

@@ -150,9 +150,6 @@ private:
 
     int process(const work_call& call) override
     {
-        if (call.have_all_sinks_ended()) {
-            return WORK_DONE;
-        }
         const int64_t pending = d_spectrum.frames_pending();
         const auto [frames, spectra] = d_spectrum.run(
             call.in<float2>(),

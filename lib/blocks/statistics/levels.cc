@@ -2,10 +2,10 @@
 #include <gnuradio/cuda/rms.h>
 #include <gnuradio/cuda/threshold_ff.h>
 
-#include "blocks/common/fetched_value.h"
 #include "blocks/common/recurrent_block.h"
 #include "dsp/filters/iir.h"
 #include "dsp/statistics/hysteresis.h"
+#include "runtime/fetched_value.h"
 
 namespace gr::cuda {
 namespace {

@@ -171,7 +171,7 @@ public:
     peak_impl(const std::string& name, unsigned vlen, const io_signature::sptr& outputs)
         : fixed_rate_block<Interface>(
               name,
-              ports(1, dsp::most_searched_inputs, static_cast<int>(vlen * sizeof(T))),
+              ports(1, dsp::most_kernel_inputs, static_cast<int>(vlen * sizeof(T))),
               outputs),
           d_vlen(vlen)
     {

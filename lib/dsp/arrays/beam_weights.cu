@@ -21,7 +21,7 @@ struct beam_tile {
         T of_beam[per_load];
     };
 
-    const T* in[most_beam_inputs];
+    const T* in[most_kernel_inputs];
     T* out[Beams];
     const T* weights;
     unsigned inputs;
@@ -38,22 +38,25 @@ struct beam_tile {
         const auto group = channel_groups.divide(tile);
         const unsigned width = tile_channels.value();
         const unsigned first_channel = group.remainder * width;
-        tile_loop(inputs * (Beams / per_load) * width, [&](unsigned index) {
-            const auto [row, column] = tile_channels.divide(index);
-            const unsigned input = row / (Beams / per_load);
-            const unsigned channel = first_channel + column;
-            some_weights some;
-            GR_CUDA_UNROLL
-            for (unsigned turn = 0; turn < per_load; ++turn) {
-                const unsigned beam = row % (Beams / per_load) * per_load + turn;
-                some.of_beam[turn] =
-                    beam < beams && channel < channels
-                        ? read_only(weights + (beam * inputs + input) * channels +
-                                    channel)
-                        : T{};
-            }
-            staged[index] = some;
-        });
+        tile_copy<8>(
+            inputs * (Beams / per_load) * width,
+            [&](unsigned index) {
+                const auto [row, column] = tile_channels.divide(index);
+                const unsigned input = row / (Beams / per_load);
+                const unsigned channel = first_channel + column;
+                some_weights some;
+                GR_CUDA_UNROLL
+                for (unsigned turn = 0; turn < per_load; ++turn) {
+                    const unsigned beam = row % (Beams / per_load) * per_load + turn;
+                    some.of_beam[turn] =
+                        beam < beams && channel < channels
+                            ? read_only(weights + (beam * inputs + input) * channels +
+                                        channel)
+                            : T{};
+                }
+                return some;
+            },
+            [&](unsigned index, const some_weights& some) { staged[index] = some; });
         tile_barrier();
 
         // Neighbouring threads have the same channel: that halves the cost of a weight.

@@ -6,9 +6,6 @@
 
 namespace gr::cuda::dsp {
 
-//! Their addresses travel with each launch, which has room for 4 KB.
-constexpr unsigned most_beam_inputs = 480;
-
 //! Forms weighted sums of several inputs, with weights for each channel. All calls must
 //! be on one stream. \p T is float or float2.
 template <class T>

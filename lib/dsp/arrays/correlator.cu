@@ -8,11 +8,12 @@
 namespace gr::cuda::dsp {
 namespace {
 
-__global__ void __launch_bounds__(pair_products::most_threads, 2)
+// Two tiles share a multiprocessor. But asked for that, ptxas 13.0 spills registers.
+__global__ void __launch_bounds__(pair_products::most_threads, 1)
     pair_products_kernel(const __grid_constant__ pair_products job)
 {
-    __shared__ pair_products::shared stage;
-    job(blockIdx.x, &stage);
+    extern __shared__ __align__(16) float2 tile_memory[];
+    job(blockIdx.x, tile_memory);
 }
 
 //! Sums each cell over the lanes of its stretch, and puts it in the output's order.
@@ -88,14 +89,15 @@ struct tile_shape {
         const auto squares_with = [](unsigned bits) {
             return pair_products::most_threads / 2 >> bits;
         };
-        while (steps_with(column_bits + 1) >= pair_products::in_flight &&
-               (column_bits < 2 || squares_with(column_bits + 1) >= all.size())) {
+        constexpr unsigned least_steps = pair_products::least_stage_steps;
+        while (column_bits < 2 ? steps_with(column_bits + 1) >= least_steps
+                               : steps_with(column_bits + 1) >= least_steps &&
+                                     squares_with(column_bits + 1) >= all.size()) {
             ++column_bits;
         }
         groups = divide_up(all.size(), squares_with(column_bits));
         squares = divide_up(all.size(), groups);
-        stage_steps = pair_products::in_flight *
-                      std::min(steps_with(column_bits) / pair_products::in_flight, 2U);
+        stage_steps = 1U << (bits_for(steps_with(column_bits) + 1) - 1);
     }
 
     //! Those of the tiles that fill the device twice. More would only make more sums.
@@ -106,7 +108,7 @@ struct tile_shape {
         const unsigned resident =
             2 * pair_products::most_threads /
             (divide_up(2 * squares << column_bits, warp_threads) * warp_threads);
-        return 2 * processors * resident / groups << column_bits;
+        return 2 * processors * std::min(resident, 3U) / groups << column_bits;
     }
 };
 
@@ -118,6 +120,10 @@ correlator::correlator(unsigned inputs, unsigned channels, uint64_t length)
       d_length(length),
       d_pending_sums(channels * pairs_of(inputs))
 {
+    if (active_backend().is_gpu()) {
+        allow_shared_bytes(reinterpret_cast<const void*>(pair_products_kernel),
+                           sizeof(pair_products::both_stages));
+    }
 }
 
 void correlator::run(input_list inputs,
@@ -152,7 +158,6 @@ void correlator::add(input_list inputs, stretches part, float2* sums, cudaStream
     pair_products job{ {},
                        d_lane_sums.at_least(part.count * lanes * layout.size(), stream),
                        layout,
-                       divider(d_inputs),
                        divider(lanes * d_channels),
                        part.count * lanes * d_channels,
                        part.vectors * d_channels,
@@ -168,8 +173,13 @@ void correlator::add(input_list inputs, stretches part, float2* sums, cudaStream
     const unsigned tiles = divide_up(job.columns, 1U << shape.column_bits) * shape.groups;
     launch(
         stream,
-        [&] { pair_products_kernel<<<tiles, job.threads(), 0, stream>>>(job); },
-        [=] { each_tile_on_cpu(tiles, sizeof(pair_products::shared), job); });
+        [&] {
+            pair_products_kernel<<<tiles,
+                                   job.threads(),
+                                   sizeof(pair_products::both_stages),
+                                   stream>>>(job);
+        },
+        [=] { each_tile_on_cpu(tiles, sizeof(pair_products::both_stages), job); });
 
     const bool completes = d_pending + part.vectors == d_length;
     reduce(merge_lanes{ job.lane_sums,

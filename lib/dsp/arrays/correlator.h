@@ -7,9 +7,6 @@
 
 namespace gr::cuda::dsp {
 
-//! Their addresses travel with each launch, which has room for 4 KB.
-constexpr unsigned most_correlated_inputs = 480;
-
 //! Sums x_i * conj(x_j), for each channel and each pair of inputs i <= j, over `length`
 //! vectors. All calls must be on one stream.
 class correlator

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "dsp/arrays/correlator.h"
+#include "dsp/common/background_copy.cuh"
+#include "dsp/common/tally.cuh"
 #include "dsp/common/tile_loops.cuh"
 
 /*
@@ -71,10 +73,21 @@ struct lane_layout {
     }
 };
 
+//! An atomic addition, since a thread need not wait for one as it must for a load.
+__host__ __device__ __forceinline__ void add_unawaited(float2& sum, float2 term)
+{
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900 && CUDART_VERSION >= 12010
+    atomicAdd(&sum, term);
+#else
+    add_to_tally(sum.x, term.x);
+    add_to_tally(sum.y, term.y);
+#endif
+}
+
 struct pair_products {
     static constexpr unsigned most_threads = 288; //!< for 64 inputs and 4 columns
     static constexpr unsigned stage_values = 4096;
-    static constexpr unsigned in_flight = 8; //!< the steps that a thread loads at once
+    static constexpr unsigned least_stage_steps = 4;
 
     //! Floats that sum this many steps, and then this many such runs, are within 7e-6
     //! even if every rounding goes the same way.
@@ -82,19 +95,19 @@ struct pair_products {
     static constexpr unsigned most_steps = 32 * run_steps;
 
     //! Inputs 4n and 4n + 1 are in the first plane, and the other two in the second.
-    struct shared {
+    struct staged_steps {
         float4 planes[2][stage_values / 4];
     };
+    using both_stages = staged_steps[2]; //!< one is filled while the other is summed
 
-    const float2* in[most_correlated_inputs];
+    const float2* in[most_kernel_inputs];
     float2* lane_sums;
     lane_layout layout;
-    divider inputs;
     divider width;           //!< of a step, in columns
     unsigned columns;        //!< of all stretches
     unsigned stretch_values; //!< of each input
     unsigned steps;
-    unsigned stage_steps; //!< that fit in shared memory: in_flight, or twice as many
+    unsigned stage_steps; //!< a power of two
     unsigned column_bits; //!< a tile has 2^column_bits columns
     unsigned tile_squares;
     divider square_groups; //!< the tiles that have the same columns
@@ -106,28 +119,31 @@ struct pair_products {
 
     __host__ __device__ __forceinline__ void operator()(unsigned tile, void* memory) const
     {
-        shared& stage = *static_cast<shared*>(memory);
+        auto* stages = static_cast<staged_steps*>(memory);
         const auto group = square_groups.divide(tile);
         const unsigned first_column = group.quotient << column_bits;
         thread_values<half_square, most_threads> halves;
         tile_loop(threads(), [&](unsigned thread) {
             halves[thread].begin(*this, thread, group.remainder, first_column);
         });
-        for (unsigned step = 0; step < steps;) {
-            const unsigned count = lesser(stage_steps, steps - step);
-            load(stage, first_column, step, count);
+        load(stages[0], first_column, 0);
+        for (unsigned step = 0, turn = 0; step < steps; turn ^= 1) {
+            finish_copies();
             tile_barrier();
+            const unsigned count = lesser(stage_steps, steps - step);
             step += count;
+            if (step < steps) {
+                load(stages[turn ^ 1], first_column, step);
+            }
             tile_loop(threads(), [&](unsigned thread) {
                 half_square& own = halves[thread];
                 if (own.is_wanted) {
-                    own.add(stage, count, step_stride());
+                    own.add(stages[turn], count, step_stride());
                     if (step % run_steps == 0 || step == steps) {
                         own.hand_over(*this, step > run_steps);
                     }
                 }
             });
-            tile_barrier();
         }
     }
 
@@ -145,7 +161,6 @@ private:
 
     struct half_square {
         float2 sums[square_side][half_side];
-        triangle::pair corner;
         unsigned row_place;
         unsigned column_place;
         unsigned first_sum;
@@ -163,7 +178,8 @@ private:
                 square_group * job.tile_squares + (thread / 2 >> job.column_bits);
             const bool has_square = square < layout.squares.size();
             const triangle::pair at = layout.squares.at(has_square ? square : 0);
-            corner = { at.row * square_side, at.column * square_side + half * half_side };
+            const triangle::pair corner{ at.row * square_side,
+                                         at.column * square_side + half * half_side };
             row_place = job.place_of(corner.row, column);
             column_place = job.place_of(corner.column, column);
             const auto [lane, channel] = layout.channels.divide(first_column + column);
@@ -178,7 +194,7 @@ private:
         }
 
         __host__ __device__ __forceinline__ static void
-        read_four(const shared& stage, unsigned place, float2* values)
+        read_four(const staged_steps& stage, unsigned place, float2* values)
         {
             GR_CUDA_UNROLL
             for (unsigned plane = 0; plane < 2; ++plane) {
@@ -189,8 +205,11 @@ private:
         }
 
         __host__ __device__ __forceinline__ void
-        add(const shared& stage, unsigned steps, unsigned stride)
+        add(const staged_steps& stage, unsigned steps, unsigned stride)
         {
+#ifdef __CUDA_ARCH__
+#pragma unroll 2
+#endif
             for (unsigned place = 0; place < steps * stride; place += stride) {
                 float2 rows[square_side];
                 float2 columns[half_side];
@@ -215,20 +234,12 @@ private:
             GR_CUDA_UNROLL
             for (unsigned row = 0; row < square_side; ++row) {
                 float2* kept = job.lane_sums + first_sum + row * half_side * stride;
-                const auto is_pair = [&](unsigned column) {
-                    return job.layout.is_wanted(
-                        { corner.row + row, corner.column + column });
-                };
-                float2 earlier[half_side];
                 GR_CUDA_UNROLL
                 for (unsigned column = 0; column < half_side; ++column) {
-                    earlier[column] =
-                        adds && is_pair(column) ? kept[column * stride] : float2{};
-                }
-                GR_CUDA_UNROLL
-                for (unsigned column = 0; column < half_side; ++column) {
-                    if (is_pair(column)) {
-                        kept[column * stride] = plus(earlier[column], sums[row][column]);
+                    if (adds) {
+                        add_unawaited(kept[column * stride], sums[row][column]);
+                    } else {
+                        kept[column * stride] = sums[row][column];
                     }
                     sums[row][column] = {};
                 }
@@ -236,45 +247,45 @@ private:
         }
     };
 
-    //! Stages \p count steps. Past the end of a stretch are zeros.
+    //! Past the end of a stretch are zeros.
     __host__ __device__ __forceinline__ void
-    load(shared& stage, unsigned first_column, unsigned first_step, unsigned count) const
+    load(staged_steps& stage, unsigned first_column, unsigned first_step) const
     {
-        const unsigned rounds = divide_up(count, in_flight);
-        tile_loop(rounds * inputs.value() << column_bits, [&](unsigned index) {
+        tile_loop(layout.inputs << column_bits, [&](unsigned index) {
             const unsigned column = index & ((1U << column_bits) - 1);
-            const auto [round, input] = inputs.divide(index >> column_bits);
-            const auto [stretch, offset] = width.divide(first_column + column);
-            const unsigned end = first_column + column < columns ? stretch_values : 0;
-            const unsigned step = round * in_flight;
-            unsigned at = (first_step + step) * width.value() + offset;
-            const float2* sample = in[input] + stretch * stretch_values + at;
-            float2 values[in_flight];
-            GR_CUDA_UNROLL
-            for (float2& value : values) {
-                value = at < end ? read_only(sample) : float2{};
-                at += width.value();
-                sample += width.value();
+            const unsigned input = index >> column_bits;
+            const auto [stretch, offset] =
+                width.divide(lesser(first_column + column, columns - 1));
+            const float2* samples = in[input] + stretch * stretch_values;
+            auto* place = reinterpret_cast<char*>(stage.planes[input / 2 % 2] +
+                                                  place_of(input, column)) +
+                          input % 2 * sizeof(float2);
+            unsigned at = first_step * width.value() + offset;
+            const unsigned stride = step_stride() * sizeof(float4);
+            unsigned left = stage_steps;
+            for (const float2* sample = samples + at;
+                 left > 0 &&
+                 at + (least_stage_steps - 1) * width.value() < stretch_values;
+                 left -= least_stage_steps) {
+                GR_CUDA_UNROLL
+                for (unsigned step = 0; step < least_stage_steps; ++step) {
+                    begin_copy(place, sample);
+                    sample += width.value();
+                    place += stride;
+                }
+                at += least_stage_steps * width.value();
             }
-            float4* place = stage.planes[input / 2 % 2] + place_of(input, column) +
-                            step * step_stride();
-            GR_CUDA_UNROLL
-            for (const float2& value : values) {
-                set_half(*place, input % 2, value);
-                place += step_stride();
+            GR_CUDA_NO_UNROLL
+            for (; left > 0; --left, at += width.value(), place += stride) {
+                if (at < stretch_values) {
+                    begin_copy(place, samples + at);
+                } else {
+                    memset(__builtin_assume_aligned(place, sizeof(float2)),
+                           0,
+                           sizeof(float2));
+                }
             }
         });
-    }
-
-    __host__ __device__ __forceinline__ static void
-    set_half(float4& two, unsigned half, float2 value)
-    {
-#ifdef __CUDA_ARCH__
-        reinterpret_cast<float2*>(&two)[half] = value;
-#else
-        memcpy(
-            reinterpret_cast<char*>(&two) + half * sizeof(value), &value, sizeof(value));
-#endif
     }
 };
 

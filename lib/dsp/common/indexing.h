@@ -69,6 +69,9 @@ private:
     unsigned d_factor;
 };
 
+//! For a kernel that reads all of a block's inputs: its arguments may take 4 KiB.
+constexpr unsigned most_kernel_inputs = 480;
+
 //! A block's pointers, one for each port.
 template <class Void>
 struct port_list {

@@ -35,4 +35,12 @@ struct extremes {
     __host__ __device__ bool has_values() const { return least <= most; }
 };
 
+//! What each reduction (see reduce_jobs.cuh) to one extremes has in common.
+struct extremes_reduction {
+    using partial = extremes;
+
+    __host__ __device__ int locate(unsigned) const { return 0; }
+    __host__ __device__ extremes merge(extremes a, extremes b) const { return a.with(b); }
+};
+
 } // namespace gr::cuda::dsp

@@ -2,7 +2,8 @@
 #include "dsp/displays/oscilloscope.h"
 
 #include "dsp/common/reduce.cuh"
-#include "dsp/displays/extremes.h"
+#include "runtime/device_table.h"
+#include "runtime/fetched_value.h"
 
 #include <utility>
 
@@ -67,6 +68,34 @@ struct keep_newest_sweep {
     }
 };
 
+// GNU Radio's history would do, but it shifts the tags after unlock(), and a CPU block's
+// buffer that is in use cannot grow for it.
+struct keep_last_samples {
+    trace_samples samples;
+    float* kept;
+    divider count;
+
+    __host__ __device__ void operator()(unsigned index) const
+    {
+        const auto [trace, number] = count.divide(index);
+        kept[index] = samples.at(
+            trace, samples.count - samples.earlier_count + static_cast<int>(number));
+    }
+};
+
+struct find_extremes : extremes_reduction {
+    trace_samples samples;
+    divider traces;
+    extremes* found;
+
+    __host__ __device__ extremes term(int, unsigned number) const
+    {
+        const auto [sample, trace] = traces.divide(number);
+        return extremes::of(samples.at(trace, static_cast<int>(sample)));
+    }
+    __host__ __device__ void store(unsigned, extremes all) const { *found = all; }
+};
+
 } // namespace
 
 oscilloscope::oscilloscope(unsigned traces, double sweep_samples, cudaStream_t stream)
@@ -76,13 +105,22 @@ oscilloscope::oscilloscope(unsigned traces, double sweep_samples, cudaStream_t s
       d_traces(
           traces, sample_before(d_period), phosphor::columns_for(sweep_samples), stream),
       d_screen(traces, sweep_samples, stream),
-      d_level(stream)
+      d_level(stream),
+      d_kept_count(sample_before(d_period) + 2),
+      d_kept{ device_table(std::vector<float>(traces * d_kept_count)),
+              device_array<float>(traces * d_kept_count) }
 {
 }
 
-int oscilloscope::history_for(double sweep_samples)
+extremes oscilloscope::glance_at(const trace_samples& samples)
 {
-    return static_cast<int>(sweep_samples) + 2;
+    const unsigned traces = d_traces.newest().traces;
+    reduce(find_extremes{ {}, samples, divider(traces), d_glance.data() },
+           1,
+           traces * std::min(samples.count, 1 << 16),
+           1,
+           d_stream);
+    return fetched_value(d_glance.data(), d_stream);
 }
 
 void oscilloscope::restart()
@@ -150,8 +188,10 @@ sweep_list oscilloscope::trigger_on_marks(int samples, const std::vector<int>& m
              static_cast<unsigned>(starts.size() + 1) };
 }
 
-void oscilloscope::add(const trace_samples& samples, const std::vector<int>& marks)
+void oscilloscope::add(trace_samples samples, const std::vector<int>& marks)
 {
+    samples.earlier = d_kept[0].data();
+    samples.earlier_count = d_kept_count;
     if (std::exchange(d_restarts, false)) {
         for_each_index(
             evenly_spaced{ &d_ends.data()->unfinished, no_sweep, 0 }, 1, d_stream);
@@ -177,6 +217,10 @@ void oscilloscope::add(const trace_samples& samples, const std::vector<int>& mar
                                       divider(curves.line_points) },
                    curves.traces * curves.line_points,
                    d_stream);
+    for_each_index(keep_last_samples{ samples, d_kept[1].data(), divider(d_kept_count) },
+                   curves.traces * d_kept_count,
+                   d_stream);
+    std::swap(d_kept[0], d_kept[1]);
 }
 
 } // namespace gr::cuda::dsp

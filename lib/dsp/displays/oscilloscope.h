@@ -27,9 +27,6 @@ public:
 
     oscilloscope(unsigned traces, double sweep_samples, cudaStream_t stream);
 
-    //! How many samples before a call's must be there to read.
-    static int history_for(double sweep_samples);
-
     //! Begins a stream: it drops an unfinished sweep, and draws nothing earlier.
     void restart();
 
@@ -37,7 +34,10 @@ public:
     const scope_trigger& trigger() const { return d_trigger; }
 
     //! \p marks are the samples, in order, that can trigger in that mode.
-    void add(const trace_samples& samples, const std::vector<int>& marks);
+    void add(trace_samples samples, const std::vector<int>& marks);
+
+    //! Of some of the first \p samples of all traces. It waits for the stream.
+    extremes glance_at(const trace_samples& samples);
 
     phosphor& screen() { return d_screen; }
     trace_store& traces() { return d_traces; }
@@ -59,6 +59,9 @@ private:
     int d_armed = 0;             //!< the first sample at which a mark counts
     bool d_restarts = true;
     device_array<sweep_ends> d_ends{ 1 };
+    const int d_kept_count;        //!< of each trace's last samples: a sweep and more
+    device_array<float> d_kept[2]; //!< a call reads the first, and writes the second
+    device_array<extremes> d_glance{ 1 };
     growing_array<sweep_time> d_starts;
     staged_table<sweep_time> d_marked_starts;
 };

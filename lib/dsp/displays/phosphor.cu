@@ -4,7 +4,6 @@
 #include "dsp/common/indexing.h"
 #include "dsp/common/tally.cuh"
 #include "dsp/common/tiles.cuh"
-#include "dsp/displays/extremes.h"
 #include "runtime/device_table.h"
 
 /*
@@ -55,22 +54,27 @@ struct draw_strip {
         });
         tile_barrier();
 
+        // A thread has one piece of every few sweeps.
+        const unsigned end = lesser(first_sweep + tile_sweeps, sweeps.count);
+        const unsigned lanes = lesser(block_threads / strip_columns, end - first_sweep);
         const unsigned pieces = column_pieces.value();
-        tile_copy<4>(
-            lesser(tile_sweeps, sweeps.count - first_sweep) * strip_columns * pieces,
-            [&](unsigned index) {
-                const auto [row, piece] = column_pieces.divide(index);
-                return span_of(trace,
-                               first_sweep + row / strip_columns,
-                               (first_column + row % strip_columns) * pieces + piece);
-            },
-            [&](unsigned index, extremes span) {
-                if (span.has_values()) {
-                    light(strip,
-                          column_pieces.divide(index).quotient % strip_columns,
-                          span);
+        tile_loop(lanes * strip_columns * pieces, [&](unsigned index) {
+            const auto [row, piece] = column_pieces.divide(index);
+            const unsigned column = row % strip_columns;
+            const sweep_time offset =
+                ((first_column + column) * pieces + piece) * piece_time;
+            extremes all;
+            for (unsigned sweep = first_sweep + row / strip_columns; sweep < end;
+                 sweep += lanes) {
+                if (const extremes span = span_of(trace, sweep, offset);
+                    span.has_values()) {
+                    all = all.with(span);
+                    light(strip, column, span);
                 }
-            });
+            }
+            raise_tally(strip.most[column], all.most);
+            lower_tally(strip.least[column], all.least);
+        });
         tile_barrier();
 
         tile_loop(screen_levels * strip_columns, [&](unsigned cell) {
@@ -86,7 +90,8 @@ struct draw_strip {
                             strip.most[cell]);
                 lower_tally(curves.of(trace_kind::min_hold, trace)[column],
                             strip.least[cell]);
-                fading->has_new_sweeps = 1;
+                raise_tally(fading->drawn.most, strip.most[cell]);
+                lower_tally(fading->drawn.least, strip.least[cell]);
             }
         });
     }
@@ -94,35 +99,52 @@ struct draw_strip {
     //! A piece belongs to the call that has the first sample at or after its start.
     __host__ __device__ extremes span_of(unsigned trace,
                                          unsigned sweep,
-                                         unsigned piece) const
+                                         sweep_time offset) const
     {
         const sweep_time start = sweeps[sweep];
-        const sweep_time time = start + piece * piece_time;
-        const int next = sample_after(time);
-        const bool is_here =
-            start != no_sweep && next < samples.count && (sweep > 0 || next >= 0);
-        const auto value = [&](int later) {
-            const int sample = is_here ? sample_before(time) + later : 0;
-            return finite_or_nan(samples.at(trace, lesser(sample, samples.count - 1)));
-        };
-        const float a = value(0);
-        const float b = value(1);
-        const float c = value(2);
+        const sweep_time time = start + offset;
+        const int before = sample_before(time);
+        float values[3];
+        if (before >= 0 && before < samples.count - 2) {
+            const float* first = samples.first[trace] + before * samples.stride;
+            GR_CUDA_UNROLL
+            for (int later = 0; later < 3; ++later) {
+                values[later] = read_only(first + later * samples.stride);
+            }
+        } else if (const int next = sample_after(time); start != no_sweep &&
+                                                        next < samples.count &&
+                                                        (sweep > 0 || next >= 0)) {
+            GR_CUDA_UNROLL
+            for (int later = 0; later < 3; ++later) {
+                values[later] =
+                    samples.at(trace, lesser(before + later, samples.count - 1));
+            }
+        } else {
+            return {};
+        }
+        const float a = finite_or_nan(values[0]);
+        const float b = finite_or_nan(values[1]);
+        const float c = finite_or_nan(values[2]);
         const float from = fraction_of(time);
         const float to = fraction_of(time + piece_time);
         const bool passes_b = sample_before(time + piece_time) > sample_before(time);
         const float first = between(a, b, from);
         const float middle = passes_b ? b : first;
         const float last = passes_b ? between(b, c, to) : between(a, b, to);
-        return is_here ? extremes{ fminf(fminf(first, middle), last),
-                                   fmaxf(fmaxf(first, middle), last) }
-                       : extremes{};
+        return { fminf(fminf(first, middle), last), fmaxf(fmaxf(first, middle), last) };
+    }
+
+    __host__ __device__ static int dwell_over(int levels)
+    {
+#ifdef __CUDA_ARCH__
+        return __float2int_rn(__fdividef(screen_levels, levels));
+#else
+        return (screen_levels + levels / 2) / levels;
+#endif
     }
 
     __host__ __device__ void light(shared& strip, unsigned column, extremes span) const
     {
-        raise_tally(strip.most[column], span.most);
-        lower_tally(strip.least[column], span.least);
         const float low = (span.least - bottom) * levels_per_unit;
         const float high = (span.most - bottom) * levels_per_unit;
         if (!(high >= 0 && low <= screen_levels)) {
@@ -130,8 +152,7 @@ struct draw_strip {
         }
         const auto first = static_cast<int>(fminf(fmaxf(low, 0), screen_levels - 1));
         const auto end = static_cast<int>(fminf(high, screen_levels - 1)) + 1;
-        const auto dwell =
-            static_cast<int>(screen_levels / static_cast<float>(end - first));
+        const int dwell = dwell_over(end - first);
         add_to_tally(strip.steps[first][column], dwell);
         if (end < static_cast<int>(screen_levels)) {
             add_to_tally(strip.steps[end][column], -dwell);
@@ -147,8 +168,17 @@ struct settle_fading {
     __host__ __device__ void operator()(size_t /*only*/) const
     {
         const float owed = blanks ? 0 : fading->owed * kept;
-        *fading = fading->has_new_sweeps != 0 || blanks ? phosphor::fading{ 0, 1, owed }
-                                                        : phosphor::fading{ 0, owed, 1 };
+        const extremes drawn = fading->drawn;
+        extremes recent = fading->recent;
+        if (drawn.has_values()) {
+            const float moved = 1 - sqrtf(sqrtf(kept));
+            recent = drawn.with(recent.has_values()
+                                    ? extremes{ between(recent.least, drawn.least, moved),
+                                                between(recent.most, drawn.most, moved) }
+                                    : drawn);
+        }
+        const bool fades = drawn.has_values() || blanks;
+        *fading = { {}, recent, fades ? 1 : owed, fades ? owed : 1 };
     }
 };
 
@@ -162,7 +192,6 @@ struct light_column {
     {
         constexpr unsigned in_flight = 16;
         constexpr float brightest_share = 0.04F; // of a column's dwell
-        constexpr float decades = 2.5F;
         const auto [trace, column] = columns.divide(index);
         const unsigned first = trace * screen_levels * columns.value() + column;
         unsigned long long dwell = 0;
@@ -184,14 +213,18 @@ struct light_column {
             GR_CUDA_UNROLL
             for (unsigned turn = 0; turn < in_flight; ++turn) {
                 dwell += loaded[turn];
-                const float share = 1 + log10f(roughly(dwell) / brightest) / decades;
-                const float lit = phosphor::faintest +
-                                  (1 - phosphor::faintest) * fminf(fmaxf(share, 0), 1);
                 steps[first + (level + turn) * columns.value()] = 0;
-                cells[first + (level + turn) * columns.value()] =
-                    fmaxf(faded[turn], dwell > 0 ? lit : 0);
+                cells[first + (level + turn) * columns.value()] = fmaxf(
+                    faded[turn], dwell > 0 ? glow_for(roughly(dwell) / brightest) : 0);
             }
         }
+    }
+
+    __host__ __device__ static float glow_for(float of_brightest)
+    {
+        constexpr float decades = 2.5F;
+        const float share = fminf(fmaxf(1 + log10f(of_brightest) / decades, 0), 1);
+        return phosphor::faintest + (1 - phosphor::faintest) * share;
     }
 
     //! A conversion from 64 bits would take the fp64 pipe.
@@ -227,6 +260,18 @@ size_t phosphor::step_count() const
     return size_t{ d_traces } * screen_levels * d_columns;
 }
 
+unsigned phosphor::column_pieces() const
+{
+    return static_cast<unsigned>(std::ceil(d_sweep_samples / d_columns));
+}
+
+int phosphor::most_samples() const
+{
+    const double pieces = active_backend().is_gpu() ? 1 << 27 : 1 << 20;
+    return static_cast<int>(pieces / (d_traces * d_columns * column_pieces()) *
+                            d_sweep_samples);
+}
+
 void phosphor::set_range(float bottom, float top)
 {
     if (bottom != d_bottom || top != d_top) {
@@ -242,7 +287,7 @@ void phosphor::draw(const trace_samples& samples,
                     const trace_curves& curves)
 {
     constexpr unsigned tile_pieces = 1 << 16; // well above the cells that it hands over
-    const auto pieces = static_cast<unsigned>(std::ceil(d_sweep_samples / d_columns));
+    const unsigned pieces = column_pieces();
     const unsigned tile_sweeps = divide_up(tile_pieces, strip_columns * pieces);
     const unsigned strips = d_columns / strip_columns;
     for_each_tile(draw_strip{ samples,

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "dsp/displays/extremes.h"
 #include "dsp/displays/sweeps.h"
 
 namespace gr::cuda::dsp {
@@ -24,14 +25,18 @@ public:
 
     //! Whether, and how far, the screen fades at the next frame.
     struct fading {
-        unsigned has_new_sweeps;
-        float owed; //!< by the frames since the last that had any
-        float kept;
+        extremes drawn; //!< since the last frame
+        extremes recent;
+        float owed = 0; //!< by the frames since the last that had anything new
+        float kept = 0;
     };
 
     static unsigned columns_for(double sweep_samples);
 
     phosphor(unsigned traces, double sweep_samples, cudaStream_t stream);
+
+    //! For one draw(). A frame waits for all that is queued, so each must be short.
+    int most_samples() const;
 
     //! For later sweeps. Another range begins a blank screen.
     void set_range(float bottom, float top);
@@ -47,8 +52,12 @@ public:
     void advance(float kept);
     const phosphor_glow& glow() const { return d_glow; }
 
+    //! On the device: the range of the last second or so of sweeps, as of advance().
+    const extremes* recent_values() const { return &d_fading.data()->recent; }
+
 private:
     size_t step_count() const;
+    unsigned column_pieces() const;
 
     const unsigned d_traces;
     const double d_sweep_samples;

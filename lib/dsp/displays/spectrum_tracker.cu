@@ -6,7 +6,7 @@
 #include "dsp/common/tally.cuh"
 #include "dsp/displays/peak.h"
 #include "runtime/device_table.h"
-#include "runtime/event.h"
+#include "runtime/fetched_value.h"
 
 #include <algorithm>
 
@@ -206,13 +206,7 @@ std::vector<float> spectrum_tracker::each_bin(const Level& level) const
     if (d_frames == 0) {
         return {};
     }
-    std::vector<bin_sums> sums(d_bins);
-    active_backend().copy(sums.data(),
-                          d_sums.data(),
-                          d_bins * sizeof(bin_sums),
-                          cudaMemcpyDeviceToHost,
-                          d_stream);
-    event().finish(d_stream);
+    const std::vector<bin_sums> sums = fetched_values(d_sums.data(), d_bins, d_stream);
     std::vector<float> levels(d_bins);
     std::transform(sums.begin(), sums.end(), levels.begin(), level);
     return levels;

@@ -24,7 +24,7 @@ __host__ __device__ inline int sample_after(sweep_time time)
 }
 __host__ __device__ inline float fraction_of(sweep_time time)
 {
-    return static_cast<float>(static_cast<uint32_t>(time) >> 8) * 0x1p-24F;
+    return static_cast<float>(static_cast<uint32_t>(time)) * 0x1p-32F;
 }
 
 //! The real and imaginary parts of a complex stream are a trace each.
@@ -32,10 +32,13 @@ struct trace_samples {
     const float* first[most_traces];
     int stride;
     int count;
+    const float* earlier = nullptr; //!< by trace
+    int earlier_count = 0;
 
     __host__ __device__ float at(unsigned trace, int sample) const
     {
-        return first[trace][sample * stride];
+        return sample >= 0 ? first[trace][sample * stride]
+                           : earlier[(trace + 1) * earlier_count + sample];
     }
 };
 
@@ -47,7 +50,7 @@ struct sweep_list {
 
     __host__ __device__ sweep_time operator[](unsigned number) const
     {
-        return number == 0 ? *unfinished : begun[number - 1];
+        return *(number == 0 ? unfinished : begun + (number - 1));
     }
 };
 

@@ -2,7 +2,7 @@
 #include "dsp/displays/trace_store.h"
 
 #include "dsp/common/launch.cuh"
-#include "runtime/event.h"
+#include "runtime/fetched_value.h"
 
 #include <algorithm>
 #include <cmath>
@@ -64,14 +64,8 @@ void trace_store::clear_holds()
 std::vector<float>
 trace_store::fetch(const trace_curves& curves, trace_kind kind, unsigned trace) const
 {
-    std::vector<float> values(curves.points(kind));
-    event copied;
-    active_backend().copy(values.data(),
-                          curves.of(kind, trace),
-                          values.size() * sizeof(float),
-                          cudaMemcpyDeviceToHost,
-                          d_stream);
-    copied.finish(d_stream);
+    std::vector<float> values =
+        fetched_values(curves.of(kind, trace), curves.points(kind), d_stream);
     std::replace_if(
         values.begin(), values.end(), [](float each) { return std::isinf(each); }, NAN);
     return values;

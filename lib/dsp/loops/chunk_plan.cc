@@ -35,6 +35,7 @@ chunk_plan chunk_planner::plan(const loop_call& call, const needs& loop)
     const double items = std::max(call.end, 1);
     d_most_scale = std::clamp(most_learned_warm_up / loop.memory, 1.0, 256.0);
     d_scale = std::min(d_scale, d_most_scale);
+    d_has_many_channels = call.channels > 1;
     d_is_long_call = items >= most_learned_warm_up;
     // Short calls have time for the longest warm-up, or they would have grown.
     const double scale = d_is_long_call ? d_scale : std::max(d_scale, d_abandoned_scale);
@@ -77,11 +78,15 @@ void chunk_planner::learn(const loop_outcome& outcome)
     } else if (many_failed && outcome.unchecked == 0 &&
                (d_is_long_call || d_abandoned_scale < nearly_most)) {
         // Faster than calls grow: a cut call whose joins fail takes longer than a whole
-        // one. But below its own estimate a locked loop has only just cut too deep.
-        d_scale *= d_scale < 1 ? 1.5 : 4;
+        // one. But a locked loop that has cut too deep is only just short, and the calls
+        // of many channels cannot grow to suit a warm-up that has overshot.
+        d_scale *= d_did_join || d_scale < 1 || d_has_many_channels ? 1.5 : 4;
     } else if (outcome.unchecked == 0 && 200 * outcome.repaired < outcome.joins) {
         d_scale = std::max(0.9 * d_scale, 0.25);
         d_abandoned_scale = 0;
+    }
+    if (outcome.joins > 0) {
+        d_did_join = !many_failed && outcome.unchecked == 0;
     }
 }
 

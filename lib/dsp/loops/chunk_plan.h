@@ -41,6 +41,8 @@ private:
     double d_most_scale = 1;
     double d_abandoned_scale = 0; //!< the largest that was of no use, since the last lock
     bool d_is_long_call = false;
+    bool d_has_many_channels = false;
+    bool d_did_join = false; //!< most chunks of the last call that was cut
 };
 
 } // namespace gr::cuda::dsp

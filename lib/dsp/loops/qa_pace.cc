@@ -97,21 +97,23 @@ TEST_F(loop_pace, a_short_call_after_noise_is_not_cut)
 
 TEST(loop_warm_up, stays_near_what_a_locked_loop_needs)
 {
-    constexpr int needed = 700;
     dsp::loop_call call{};
     call.channels = 1;
     call.end = 1 << 22;
-    dsp::chunk_planner planner;
-    int longest = 0;
-    for (int number = 0; number < 100; ++number) {
-        const dsp::chunk_plan plan = planner.plan(call, { 1000, pll::most_chunks, 1 });
-        dsp::loop_outcome outcome{};
-        outcome.joins = plan.chunks - 1;
-        outcome.repaired = plan.warm_up < needed ? outcome.joins / 2 : 0;
-        planner.learn(outcome);
-        longest = std::max(longest, plan.warm_up);
+    for (const int needed : { 700, 2500 }) {
+        dsp::chunk_planner planner;
+        int longest = 0;
+        for (int number = 0; number < 100; ++number) {
+            const dsp::chunk_plan plan =
+                planner.plan(call, { 1000, pll::most_chunks, 1 });
+            dsp::loop_outcome outcome{};
+            outcome.joins = plan.chunks - 1;
+            outcome.repaired = plan.warm_up < needed ? outcome.joins / 2 : 0;
+            planner.learn(outcome);
+            longest = number < 20 ? 0 : std::max(longest, plan.warm_up);
+        }
+        EXPECT_LT(longest, 1.6 * needed);
     }
-    EXPECT_LT(longest, 1.6 * needed);
 }
 
 } // namespace

@@ -13,7 +13,7 @@ struct peak_search {
         T value;
         unsigned rank; //!< from 1, in the order of index and then input
     };
-    const T* in[most_searched_inputs];
+    const T* in[most_kernel_inputs];
     divider inputs;
     size_t vlen;
     peak_outputs<T> out;

@@ -15,9 +15,6 @@ void sum_groups(const T* in,
                 unsigned vlen,
                 const job_queue& queue);
 
-//! Their pointers fit the 4 KiB that a kernel's arguments may take.
-constexpr int most_searched_inputs = 480;
-
 //! Where the largest value of each item goes. Any of these may be null.
 template <class T>
 struct peak_outputs {

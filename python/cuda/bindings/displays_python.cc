@@ -7,7 +7,7 @@
 #include <gnuradio/cuda/pi_sink.h>
 #include <gnuradio/cuda/spectrum_sink_c.h>
 #include <gnuradio/cuda/time_sink.h>
-#include <gnuradio/cuda/vector_sink_f.h>
+#include <gnuradio/cuda/vector_plot_sink_f.h>
 
 namespace gr::cuda::bindings {
 namespace {
@@ -120,6 +120,7 @@ auto bind_trace_sink(py::module_& m,
                m, name, doc, arguments..., "name"_a = "", "nconnections"_a = 1)
         .def("set_y_axis", &Sink::set_y_axis, "min"_a, "max"_a, waits)
         .def("set_line_label", &Sink::set_line_label, "which"_a, "label"_a, waits)
+        .def("set_line_labels", &Sink::set_line_labels, "labels"_a, waits)
         .def("enable_max_hold", &Sink::enable_max_hold, "en"_a = true, waits)
         .def("enable_min_hold", &Sink::enable_min_hold, "en"_a = true, waits)
         .def("clear_holds", &Sink::clear_holds, waits)
@@ -157,10 +158,10 @@ void bind_charts(py::module_& m)
     m.attr("TRIG_SLOPE_POS") = int{ TRIG_SLOPE_POS };
     m.attr("TRIG_SLOPE_NEG") = int{ TRIG_SLOPE_NEG };
 
-    using vectors = vector_sink_f;
+    using vectors = vector_plot_sink_f;
     bind_trace_sink<vectors>(m,
-                             "vector_sink_f",
-                             docs::vector_sink_f,
+                             "vector_plot_sink_f",
+                             docs::vector_plot_sink_f,
                              "vlen"_a = 1024,
                              "x_start"_a = 0.0,
                              "x_step"_a = 1.0,

@@ -171,7 +171,7 @@ def test_every_block_is_described_and_has_a_case():
         "spectrum_sink",
         "constellation_sink",
         "time_sink",
-        "vector_sink",
+        "vector_plot_sink",
         "image_sink",
         "expression",
         "ber_bf",

@@ -55,6 +55,8 @@ def test_a_block_names_its_twin_if_it_has_one():
     assert set(TWINS) == {name for name, block in DESCRIBED.items() if block.twin}
     lonely = set(DESCRIBED) - set(TWINS)
     assert lonely & {case.name for case in CASES} == {
+        "beamformer",
+        "cross_correlator",
         "load",
         "power_spectrum",
         "interleaved_uchar_to_complex",

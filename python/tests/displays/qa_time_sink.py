@@ -2,11 +2,12 @@
 """The oscilloscope, offscreen: by its curves and by its pixels."""
 
 import numpy as np
+import pmt
 import pytest
 from catalog.common.values import random_values
-from gnuradio import analog, blocks, cuda, gr
+from gnuradio import analog, blocks, cuda, gr, pdu
 from pictures import chart_panel, inside, lit
-from streams import flow, tag_at
+from streams import flow, post, tag_at, wait_until
 
 pytestmark = pytest.mark.usefixtures("displays")
 
@@ -144,6 +145,45 @@ def test_a_tag_on_the_chosen_input_triggers():
     graph.run()
     assert sink.line() == list(range(680, 780))
     assert (np.nanmin(sink.min_hold()), np.nanmax(sink.max_hold())) == (680, 49_999)
+
+
+def test_no_sample_or_tag_is_lost_at_unlock():
+    graph, sink = gr.top_block(), scope(100)
+    source = pdu.pdu_to_tagged_stream(gr.types.float_t, "burst")
+    sink.set_trigger_mode(cuda.TRIG_MODE_TAG, tag_key="burst")
+    graph.connect(source, sink)
+    graph.start()
+    for first in 1000, 2000, 3000:
+        burst = list(range(first, first + 500))
+        post(source, "pdus", pmt.cons(pmt.PMT_NIL, pmt.init_f32vector(500, burst)))
+        wait_until(lambda first=first: sink.samples() == first // 2)
+        assert sink.line() == burst[:100]
+        graph.lock()
+        graph.unlock()
+    graph.stop()
+    graph.wait()
+
+
+@pytest.mark.parametrize("size", [1e-3, 100])
+def test_the_automatic_range_is_found_before_the_first_frame(size):
+    sink = scope(100, holds=False)
+    sink.enable_autoscale()
+    feed(sink, size * np.repeat([1, -1, 0] * 30, 100))
+    rows = np.flatnonzero(lit(screen(sink))[:, 333]) / len(screen(sink))
+    assert set(np.round(rows, 1)) == {0.1, 0.5, 0.9}
+
+
+def test_the_automatic_range_forgets_a_transient():
+    sink = scope(100, width=400, height=300)
+    sink.enable_autoscale()
+    feed(sink, [10] + [0] * 99)
+
+    def fills_the_panel():
+        feed(sink, np.linspace(-1, 1, 100))
+        return lit(screen(sink))[:, 20:].any(axis=1).mean() > 0.35
+
+    assert not fills_the_panel()
+    wait_until(fills_the_panel)
 
 
 def test_qts_trigger_values_serve_too():

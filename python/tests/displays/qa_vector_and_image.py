@@ -23,7 +23,7 @@ def feed(sink, *inputs, **options):
 @pytest.mark.parametrize(("vlen", "average"), [(1, 0.01), (33, 1), (100, 0.3), (64, 1e-6)])
 def test_the_average_and_the_holds_are_those_of_every_vector(vlen, average, pieces):
     inputs = [random_values("f", 9000 * vlen, seed).reshape(-1, vlen) + 5 for seed in range(2)]
-    sink = cuda.vector_sink_f(vlen, nconnections=2, **OFFSCREEN)
+    sink = cuda.vector_plot_sink_f(vlen, nconnections=2, **OFFSCREEN)
     sink.set_vec_average(average)
     feed(sink, *inputs, pieces=pieces)
     assert sink.samples() == 9000
@@ -35,7 +35,7 @@ def test_the_average_and_the_holds_are_those_of_every_vector(vlen, average, piec
 
 
 def test_a_value_that_is_not_finite_spoils_no_average():
-    sink = cuda.vector_sink_f(3, **OFFSCREEN)
+    sink = cuda.vector_plot_sink_f(3, **OFFSCREEN)
     sink.set_vec_average(0.5)
     feed(sink, [[1, np.nan, np.inf], [-np.inf, 2, np.nan], [1, 2, np.nan]], pieces=[1])
     np.testing.assert_array_equal([sink.line(), sink.max_hold()], [[1, 2, np.nan]] * 2)
@@ -43,7 +43,7 @@ def test_a_value_that_is_not_finite_spoils_no_average():
 
 @pytest.mark.parametrize("vlen", [50, 2**20])
 def test_one_element_of_one_vector_stays_in_the_max_hold(vlen):
-    vectors, sink = np.zeros((3, vlen)), cuda.vector_sink_f(vlen, **OFFSCREEN)
+    vectors, sink = np.zeros((3, vlen)), cuda.vector_plot_sink_f(vlen, **OFFSCREEN)
     vectors[1, vlen // 5] = 6
     sink.set_y_axis(-2, 8)
     shining = lit(feed(sink, vectors))
@@ -57,7 +57,7 @@ def test_one_element_of_one_vector_stays_in_the_max_hold(vlen):
 
 @pytest.mark.parametrize(("offset", "size"), [(0, 1e-20), (-90, 3), (1e12, 1e9)])
 def test_the_automatic_range_fits_the_values(offset, size):
-    shining = lit(feed(cuda.vector_sink_f(9, **OFFSCREEN), offset + size * np.arange(9)))
+    shining = lit(feed(cuda.vector_plot_sink_f(9, **OFFSCREEN), offset + size * np.arange(9)))
     rows = np.flatnonzero(shining.any(axis=1)) / len(shining)
     assert 0.03 < rows[0] < 0.1 and 0.9 < rows[-1] < 0.97
 
@@ -94,7 +94,11 @@ def test_a_frame_has_the_peaks_since_the_last():
 @pytest.mark.parametrize("size", [(64, 64), (3000, 64), (65, 2001)])
 def test_any_size_draws(size):
     options = {"width": size[0], "height": size[1], "name": "a long name, " * 30, **OFFSCREEN}
-    sinks = cuda.time_sink_f(**options), cuda.vector_sink_f(**options), cuda.image_sink_f(**options)
+    sinks = (
+        cuda.time_sink_f(**options),
+        cuda.vector_plot_sink_f(**options),
+        cuda.image_sink_f(**options),
+    )
     for sink in sinks:
         sink.set_y_label("é" * 64, "a unit " * 18)
         flow(sink, [random_values("f", 8192)], "")
@@ -104,11 +108,11 @@ def test_any_size_draws(size):
 @pytest.mark.parametrize(
     ("make", "argument"),
     [
-        (lambda: cuda.vector_sink_f(0, **OFFSCREEN), "vlen"),
-        (lambda: cuda.vector_sink_f(8, 0, 0, **OFFSCREEN), "step"),
-        (lambda: cuda.vector_sink_f(8, np.inf, **OFFSCREEN), "start"),
-        (lambda: cuda.vector_sink_f(nconnections=11, **OFFSCREEN), "nconnections"),
-        (lambda: cuda.vector_sink_f(**OFFSCREEN).set_vec_average(0), "avg"),
+        (lambda: cuda.vector_plot_sink_f(0, **OFFSCREEN), "vlen"),
+        (lambda: cuda.vector_plot_sink_f(8, 0, 0, **OFFSCREEN), "step"),
+        (lambda: cuda.vector_plot_sink_f(8, np.inf, **OFFSCREEN), "start"),
+        (lambda: cuda.vector_plot_sink_f(nconnections=11, **OFFSCREEN), "nconnections"),
+        (lambda: cuda.vector_plot_sink_f(**OFFSCREEN).set_vec_average(0), "avg"),
         (lambda: cuda.image_sink_f(0, 1, **OFFSCREEN), "rows"),
         (lambda: cuda.image_sink_f(2**13, 2**12, **OFFSCREEN), "rows"),
         (lambda: cuda.image_sink_f(1, 0, **OFFSCREEN), "columns"),

@@ -11,7 +11,7 @@ import numpy as np
 import pmt
 import pytest
 from gnuradio import analog, blocks, cuda, gr
-from pictures import GRID, LIVE, peak_in, spectrum_panels
+from pictures import GRID, LIVE, chart_panel, inside, lit, peak_in, spectrum_panels
 from x_server import start_daemon, start_x_server
 
 TOOLS = ("Xvfb", "openbox", "wmctrl", "xdotool", "xwd")
@@ -248,6 +248,68 @@ def test_a_spectrum_flows_while_its_window_is_resized_and_minimised(analyser):
     samples = analyser.sink.samples()
     eventually(lambda: analyser.sink.samples() > samples + 10**5)
     output_of("wmctrl", "-i", "-a", analyser.window)
+
+
+def spike_for(kind, **options):
+    """A display of 40 values, of which the 26th stands out. The image has them in row 7 of 10."""
+    values = np.zeros(40)
+    values[25] = 0.8
+    if kind == "image":
+        sink = cuda.image_sink_f(10, 40, **options)
+        sink.set_intensity_range(0, 0.8)
+        return sink, np.outer(np.arange(10) == 7, values).ravel()
+    sink = getattr(cuda, f"{kind}_sink_f")(40, **options)
+    sink.set_y_axis(-1, 1)
+    return sink, values
+
+
+@pytest.mark.parametrize(
+    ("kind", "place"), [("time", 25 / 40), ("vector_plot", 25.5 / 40), ("image", 25.5 / 40)]
+)
+def test_a_chart_zooms_reads_pauses_and_closes(kind, place):
+    sink, values = spike_for(kind, width=700, height=400, frame_rate=20)
+    size = sink.input_signature().sizeof_stream_item(0)
+    graph, gain = gr.top_block(), cuda.multiply_const_ff(1, size // 4)
+    source = cuda.vector_source_f(values.tolist(), True, size // 4)
+    graph.connect(source, cuda.throttle(size, 16_000 / size), gain, sink)
+    output_of("xdotool", "mousemove", "0", "0")
+    graph.start()
+    (window,) = eventually(windows)
+    left, top, width, height = panel = chart_panel(sink.frame())
+
+    def do(*command):
+        output_of("xdotool", *map(str, command))
+
+    def spike():
+        """How far across it is, in the top third."""
+        picture = screenshot(window)
+        if picture.shape[:2] != (400, 700):
+            return None
+        pixels = inside(picture, panel)[: height // 3]
+        columns = np.nonzero(pixels[:, :, 1] > 240 if kind == "image" else lit(pixels))[1]
+        return (columns.mean() + 0.5) / width if len(columns) else None
+
+    def read_out():
+        return screenshot(window)[top + height - 70 : top + height - 43, left + 30 : left + 150]
+
+    do("windowactivate", "--sync", window)
+    eventually(lambda: spike() == pytest.approx(place, abs=0.01))
+    do("key", "plus")
+    eventually(lambda: spike() == pytest.approx(0.5 + (place - 0.5) / 0.8, abs=0.01))
+    assert read_out().max() < 150
+    do("key", 0, "mousemove", "--window", window, left + 20, top + height - 40)
+    eventually(lambda: read_out().max() > 200)
+
+    do("key", "space")
+    eventually(sink.paused)
+    gain.set_k(0)
+    samples = sink.samples()
+    eventually(lambda: sink.samples() > samples + 4000 / size)
+    assert spike() == pytest.approx(place, abs=0.01)
+    do("key", "space")
+    eventually(lambda: do("key", "r") or spike() is None)
+    eventually(lambda: do("key", "Escape") or not windows())
+    graph.wait()
 
 
 def test_the_spectrum_app_stays_open_after_its_recording(tmp_path):

@@ -2,6 +2,8 @@
 """What fuses gives the same bits as it does unfused."""
 
 import re
+import sys
+from pathlib import Path
 
 import numpy as np
 import pmt
@@ -170,6 +172,32 @@ def test_a_filter_whose_rounding_varies_with_its_calls_stays_within_its_toleranc
     with compiling_at_once(ON_GPU):
         assert_close(run(), apart, 1e-5)
     assert len(fused_blocks()) == 4
+
+
+@pytest.mark.skipif(not ON_GPU, reason="the CPU backend needs no kernel")
+def test_with_no_nvrtc_a_chain_runs_unfused_and_says_so_once(run, tmp_path):
+    """Our library finds NVRTC by its own path, so a copy of it asks for another name."""
+    ours = re.search(r"/\S*libgnuradio-cuda\.so\S*", Path("/proc/self/maps").read_text())[0]
+    blind = tmp_path / "blind.so"
+    blind.write_bytes(Path(ours).read_bytes().replace(b"libnvrtc.so.", b"libnone0.so."))
+    script = """
+import time
+from gnuradio import blocks, cuda, gr
+for _ in range(2):
+    graph, sink = gr.top_block(), blocks.vector_sink_f()
+    line = cuda.add_const_ff(1), cuda.multiply_const_ff(3), cuda.keep_one_in_n(4, 10**6)
+    graph.connect(cuda.null_source(4), cuda.head(4, 10**9), *line, sink)
+    graph.run()
+    cuda.check_errors()
+    print("gave", len(sink.data()), set(sink.data()))
+    time.sleep(0.5)
+print(cuda.report())
+"""
+    output = run(sys.executable, "-c", script, LD_PRELOAD=blind, XDG_CACHE_HOME=tmp_path)
+    assert output.count("gave 1000 {3.0}") == 2
+    assert output.count("Blocks run unfused") == 1
+    assert "NVRTC does not load" in output
+    assert not re.search(r"(?m)^cuda_.* fused$", output)
 
 
 def test_the_history_before_the_first_item_is_zeros_after_the_chain():

@@ -224,7 +224,7 @@ def test_a_time_sink_keeps_its_trigger(converted, displays, grc_library, tmp_pat
     script = Path(grc_library.compile(f"{tmp_path}/once.grc")).read_text()
     assert "set_trigger_mode(cuda.TRIG_MODE_NORM, cuda.TRIG_SLOPE_NEG, 3, 0, 0, " in script
     assert "cuda.time_sink_f(1024, 10, " in script
-    assert "cuda.vector_sink_f(1, " in script
+    assert "cuda.vector_plot_sink_f(1, " in script
 
 
 def test_a_bad_connection_is_named(converted, tmp_path):

@@ -18,7 +18,7 @@ from streams import item_size
 ALL, FP64 = "smsp__inst_executed.sum", "smsp__inst_executed_pipe_fp64.sum"
 STREAM_BYTES = 2**21
 DISPLAYS = "spectrum_sink_c", "constellation_sink_c", "pi_sink", "time_sink_c"
-DISPLAYS += "vector_sink_f", "image_sink_f"
+DISPLAYS += "vector_plot_sink_f", "image_sink_f"
 
 
 def feed(graph, block, port, letter):

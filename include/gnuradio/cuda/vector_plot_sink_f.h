@@ -5,12 +5,12 @@
 
 namespace gr::cuda {
 
-//! Plots vectors, as gr::qtgui's sink of this name does. Its line is their running
+//! Plots vectors, as gr::qtgui::vector_sink_f does. Its line is their running
 //! average.
-class CUDA_API vector_sink_f : public trace_sink
+class CUDA_API vector_plot_sink_f : public trace_sink
 {
 public:
-    using sptr = std::shared_ptr<vector_sink_f>;
+    using sptr = std::shared_ptr<vector_plot_sink_f>;
 
     //! \param vlen from 1 to 2^20
     //! \param frame_rate 0 to draw only on demand

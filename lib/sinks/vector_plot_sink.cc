@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-#include <gnuradio/cuda/vector_sink_f.h>
+#include <gnuradio/cuda/vector_plot_sink_f.h>
 
 #include "plot/vector_scene.h"
 #include "sinks/trace_block.h"
@@ -9,15 +9,15 @@ namespace {
 
 using plot::vector_scene;
 
-class vector_sink_impl final : public trace_block<vector_sink_f, vector_scene>
+class vector_plot_sink_impl final : public trace_block<vector_plot_sink_f, vector_scene>
 {
 public:
-    vector_sink_impl(const plot::display_options& display,
-                     double frame_rate,
-                     const std::string& name,
-                     const std::vector<std::string>& labels,
-                     unsigned vlen)
-        : trace_block("cuda_vector_sink_f",
+    vector_plot_sink_impl(const plot::display_options& display,
+                          double frame_rate,
+                          const std::string& name,
+                          const std::vector<std::string>& labels,
+                          unsigned vlen)
+        : trace_block("cuda_vector_plot_sink_f",
                       ports(static_cast<int>(labels.size()),
                             static_cast<int>(labels.size()),
                             item_size("vlen", vlen, sizeof(float))),
@@ -57,19 +57,19 @@ private:
 
 } // namespace
 
-vector_sink_f::sptr vector_sink_f::make(int vlen,
-                                        double x_start,
-                                        double x_step,
-                                        const std::string& x_axis_label,
-                                        const std::string& y_axis_label,
-                                        const std::string& name,
-                                        int nconnections,
-                                        bool headless,
-                                        int width,
-                                        int height,
-                                        double frame_rate)
+vector_plot_sink_f::sptr vector_plot_sink_f::make(int vlen,
+                                                  double x_start,
+                                                  double x_step,
+                                                  const std::string& x_axis_label,
+                                                  const std::string& y_axis_label,
+                                                  const std::string& name,
+                                                  int nconnections,
+                                                  bool headless,
+                                                  int width,
+                                                  int height,
+                                                  double frame_rate)
 {
-    sptr sink = gnuradio::make_block_sptr<vector_sink_impl>(
+    sptr sink = gnuradio::make_block_sptr<vector_plot_sink_impl>(
         plot::display_options{ window_title(name, "Vector"), width, height, headless },
         frame_rate,
         name,
