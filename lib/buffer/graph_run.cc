@@ -176,9 +176,11 @@ void graph_run::let_go_of_rings(const gr::block& launcher) const
     }
 }
 
-bool graph_run::is_heard(const gr::block& writer) const
+bool graph_run::have_all_sinks_ended() const
 {
-    return d_shape.is_heard(d_node_of.at(&writer));
+    return std::all_of(d_shape.nodes.begin(), d_shape.nodes.end(), [](const auto& node) {
+        return !node.outputs.empty() || node.detail->done();
+    });
 }
 
 void graph_run::leave(const gr::block& block, bool finished)

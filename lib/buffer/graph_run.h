@@ -58,7 +58,7 @@ public:
     timeline* timeline_of(const gr::block& block) const;
 
     const graph_shape::link& link_of(const gr::buffer& buffer) const;
-    bool is_heard(const gr::block& writer) const;
+    bool have_all_sinks_ended() const;
     const fusion_plan& fusion() const;
     bool is_fused(const gr::buffer& buffer) const;
     size_t share_of(const gr::buffer& buffer) const;

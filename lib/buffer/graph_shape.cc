@@ -92,27 +92,6 @@ graph_shape::graph_shape(const block_sptr& start)
     }
 }
 
-bool graph_shape::is_heard(size_t writer) const
-{
-    std::vector<bool> is_reached(nodes.size());
-    for (std::vector<size_t> to_visit{ writer }; !to_visit.empty();) {
-        const node& block = nodes[to_visit.back()];
-        to_visit.pop_back();
-        if (block.outputs.empty()) {
-            return true;
-        }
-        for (const size_t output : block.outputs) {
-            for (const auto& reader : links[output].readers) {
-                if (!is_reached[reader.node] && !nodes[reader.node].detail->done()) {
-                    is_reached[reader.node] = true;
-                    to_visit.push_back(reader.node);
-                }
-            }
-        }
-    }
-    return false;
-}
-
 std::vector<size_t> graph_shape::writers_first() const
 {
     std::vector<size_t> order;

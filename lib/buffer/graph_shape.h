@@ -54,9 +54,6 @@ struct graph_shape {
     //! The nodes, each after all that it reads from.
     std::vector<size_t> writers_first() const;
 
-    //! Whether a path of blocks that have not ended leads from \p writer to a sink.
-    bool is_heard(size_t writer) const;
-
     std::vector<node> nodes;
     std::vector<link> links;
 };

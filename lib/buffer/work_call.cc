@@ -47,9 +47,9 @@ fused_block* work_call::fusion() const
     return d_thread != nullptr ? d_thread->fusion() : nullptr;
 }
 
-bool work_call::is_heard() const
+bool work_call::have_all_sinks_ended() const
 {
-    return d_thread == nullptr || d_thread->graph().is_heard(d_thread->owner());
+    return d_thread != nullptr && d_thread->graph().have_all_sinks_ended();
 }
 
 void work_call::count_joins(unsigned joins, unsigned unchecked) const

@@ -51,11 +51,10 @@ public:
     fused_block* fusion() const;
 
     /*!
-     * False once nothing that the block makes can reach a sink, as behind a `head` that
-     * has ended. GNU Radio would call it until its output is full, which for long sums
-     * takes hours, so such a block ends by itself.
+     * As they do behind a `head`. GNU Radio would go on calling a block until its output
+     * is full, which for long sums takes hours, so such a block ends by itself.
      */
-    bool is_heard() const;
+    bool have_all_sinks_ended() const;
 
     //! For the report: a feedback loop's \p joins, of which it took some \p unchecked.
     void count_joins(unsigned joins, unsigned unchecked) const;

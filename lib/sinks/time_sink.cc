@@ -2,6 +2,7 @@
 #include <gnuradio/cuda/time_sink.h>
 
 #include "buffer/ring_plan.h"
+#include "buffer/stream_starts.h"
 #include "plot/time_scene.h"
 #include "runtime/log.h"
 #include "sinks/trace_block.h"
@@ -16,7 +17,7 @@ template <class T>
 class time_sink_impl final : public trace_block<time_sink<T>, time_scene>,
                              public has_costly_calls
 {
-    static constexpr int parts = sizeof(T) / sizeof(float);
+    static constexpr int parts = std::is_class_v<T> ? 2 : 1;
 
 public:
     time_sink_impl(int inputs,
@@ -81,7 +82,9 @@ private:
 
     void on_start() override
     {
-        this->with_scene([](time_scene& scene) { scene.scope().restart(); });
+        if (d_starts.begins_stream(*this)) {
+            this->with_scene([](time_scene& scene) { scene.scope().restart(); });
+        }
         trace_block<time_sink<T>, time_scene>::on_start();
     }
 
@@ -108,6 +111,7 @@ private:
     }
 
     const double d_size;
+    stream_starts d_starts;
     pmt::pmt_t d_tag_key; //!< under the scene's lock
     std::vector<tag_t> d_tags;
 };

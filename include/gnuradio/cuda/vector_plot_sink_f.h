@@ -26,8 +26,11 @@ public:
                      int height = 720,
                      double frame_rate = 60);
 
+    // NOLINTBEGIN(bugprone-virtual-near-miss): they are not set_y_axis() and
+    // set_y_label()
     virtual void set_x_axis(double start, double step) = 0;
     virtual void set_x_label(const std::string& label, const std::string& unit = "") = 0;
+    // NOLINTEND(bugprone-virtual-near-miss)
 
     //! The weight of each new vector, above 0. With 1, as at first, the line is the
     //! newest.

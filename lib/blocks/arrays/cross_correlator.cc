@@ -33,7 +33,7 @@ private:
 
     int process(const work_call& call) override
     {
-        if (!call.is_heard()) {
+        if (call.have_all_sinks_ended()) {
             return WORK_DONE;
         }
         const auto pending = static_cast<int64_t>(d_sums.pending());

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "buffer/stream_starts.h"
+
 #include <gnuradio/block_detail.h>
 #include <gnuradio/buffer.h>
 #include <gnuradio/buffer_reader.h>
 #include <gnuradio/io_signature.h>
 
 #include <mutex>
-#include <utility>
 
 namespace gr::cuda {
 
@@ -52,8 +53,7 @@ private:
         const auto written =
             static_cast<int64_t>(input->buffer()->nitems_written() % size);
         const std::lock_guard lock(d_run_mutex);
-        // GNU Radio keeps a block's detail through unlock(), and replaces it at start().
-        if (std::exchange(d_detail_of_stream, this->detail()).lock() != this->detail()) {
+        if (d_starts.begins_stream(*this)) {
             begin_stream();
         }
         begin_run(static_cast<int>((written - input->get_read_index() + size) % size));
@@ -68,7 +68,7 @@ private:
 
     std::mutex d_run_mutex;
     bool d_running = false;
-    std::weak_ptr<block_detail> d_detail_of_stream;
+    stream_starts d_starts;
 };
 
 } // namespace gr::cuda

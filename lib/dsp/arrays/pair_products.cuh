@@ -89,9 +89,9 @@ struct pair_products {
     static constexpr unsigned stage_values = 4096;
     static constexpr unsigned least_stage_steps = 4;
 
-    //! Floats that sum this many steps, and then this many such runs, are within 7e-6
+    //! Floats that sum this many steps, and then this many such runs, are within 1e-5
     //! even if every rounding goes the same way.
-    static constexpr unsigned run_steps = 128;
+    static constexpr unsigned run_steps = 64;
     static constexpr unsigned most_steps = 32 * run_steps;
 
     //! Inputs 4n and 4n + 1 are in the first plane, and the other two in the second.

@@ -39,8 +39,11 @@ struct extremes {
 struct extremes_reduction {
     using partial = extremes;
 
-    __host__ __device__ int locate(unsigned) const { return 0; }
-    __host__ __device__ extremes merge(extremes a, extremes b) const { return a.with(b); }
+    __host__ __device__ static int locate(unsigned) { return 0; }
+    __host__ __device__ static extremes merge(extremes a, extremes b)
+    {
+        return a.with(b);
+    }
 };
 
 } // namespace gr::cuda::dsp

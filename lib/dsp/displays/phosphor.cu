@@ -167,18 +167,18 @@ struct settle_fading {
 
     __host__ __device__ void operator()(size_t /*only*/) const
     {
-        const float owed = blanks ? 0 : fading->owed * kept;
+        const float owed = fading->owed * kept;
         const extremes drawn = fading->drawn;
         extremes recent = fading->recent;
         if (drawn.has_values()) {
-            const float moved = 1 - sqrtf(sqrtf(kept));
+            const float moved = 1 - sqrtf(sqrtf(owed));
             recent = drawn.with(recent.has_values()
                                     ? extremes{ between(recent.least, drawn.least, moved),
                                                 between(recent.most, drawn.most, moved) }
                                     : drawn);
         }
-        const bool fades = drawn.has_values() || blanks;
-        *fading = { {}, recent, fades ? 1 : owed, fades ? owed : 1 };
+        const bool fades = drawn.has_values();
+        *fading = { {}, recent, fades ? 1 : owed, blanks ? 0 : fades ? owed : 1 };
     }
 };
 

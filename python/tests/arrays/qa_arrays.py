@@ -78,10 +78,26 @@ def test_long_sums_end_with_the_head_behind_them():
     graph, source, sink = gr.top_block(), cuda.null_source(8), blocks.vector_sink_f()
     block = cuda.cross_correlator(1, 1, 10**6)
     graph.connect(source, block, blocks.complex_to_mag(), blocks.head(4, 3), sink)
-    graph.connect(source, cuda.null_sink(8))
     graph.run()
     assert len(sink.data()) == 3
     assert block.nitems_written(0) < 4000
+
+
+def test_a_head_behind_it_cuts_no_other_branch_short():
+    graph, source, other = gr.top_block(), cuda.head(8, 5 * 10**6), blocks.null_sink(8)
+    graph.connect(cuda.null_source(8), source, other)
+    graph.connect(
+        source, cuda.cross_correlator(1, 1, 10**4), blocks.head(8, 1), blocks.null_sink(8)
+    )
+    graph.run()
+    assert other.nitems_read(0) == 5 * 10**6
+
+
+def test_roundings_that_all_go_one_way_stay_within_1e_5():
+    small = (0.99 * 2**-24) ** 0.5 * (1 + 1j)  # whose parts a float of 1 cannot take in
+    values = np.repeat(np.array([1] + [small] * 127, np.complex64), 2**14)
+    sums = flow(cuda.cross_correlator(1, 2**14, 128), [values], "c")[0].values
+    assert_close(sums, correlated(values, channels=2**14, length=128), 1e-5)
 
 
 def test_a_sum_goes_on_through_unlock():

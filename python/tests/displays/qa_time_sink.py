@@ -150,18 +150,18 @@ def test_a_tag_on_the_chosen_input_triggers():
 def test_no_sample_or_tag_is_lost_at_unlock():
     graph, sink = gr.top_block(), scope(100)
     source = pdu.pdu_to_tagged_stream(gr.types.float_t, "burst")
-    sink.set_trigger_mode(cuda.TRIG_MODE_TAG, tag_key="burst")
+    sink.set_trigger_mode(cuda.TRIG_MODE_TAG, delay=10, tag_key="burst")
     graph.connect(source, sink)
     graph.start()
-    for first in 1000, 2000, 3000:
-        burst = list(range(first, first + 500))
-        post(source, "pdus", pmt.cons(pmt.PMT_NIL, pmt.init_f32vector(500, burst)))
-        wait_until(lambda first=first: sink.samples() == first // 2)
-        assert sink.line() == burst[:100]
+    for first in range(0, 340, 85):  # the sweep spans three of them
+        burst = list(range(first, first + 85))
+        post(source, "pdus", pmt.cons(pmt.PMT_NIL, pmt.init_f32vector(85, burst)))
+        wait_until(lambda first=first: sink.samples() == first + 85)
         graph.lock()
         graph.unlock()
     graph.stop()
     graph.wait()
+    assert sink.line() == list(range(75, 175))
 
 
 @pytest.mark.parametrize("size", [1e-3, 100])
