@@ -64,6 +64,15 @@ std::optional<uint32_t> drawing_family(const vk::raii::PhysicalDevice& device,
     return std::nullopt;
 }
 
+// The loader unloads the drivers with the last instance, and NVIDIA's 580 stops loading
+// after some 40 displays that come and go. So one instance lasts as long as the process.
+void keep_drivers_loaded(const vk::ApplicationInfo& application)
+{
+    static const auto* const loader = new vk::raii::Context;
+    [[maybe_unused]] static const auto* const instance =
+        new vk::raii::Instance(*loader, vk::InstanceCreateInfo({}, &application));
+}
+
 } // namespace
 
 std::unique_ptr<context> context::make(std::shared_ptr<const window> target)
@@ -94,6 +103,7 @@ context::context(std::shared_ptr<const window> target) : d_target(std::move(targ
                 vk::raii::SurfaceKHR(d_instance, d_target->create_surface(*d_instance));
         }
         choose_device();
+        keep_drivers_loaded(application);
     } catch (const vk::SystemError& cause) {
         throw error(std::string("No Vulkan driver works (") + cause.what() + ")." +
                     install_a_driver);

@@ -1,7 +1,9 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The spectrum and constellation displays, offscreen, by their pixels."""
 
+import re
 import sys
+from pathlib import Path
 
 import numpy as np
 import pmt
@@ -233,6 +235,20 @@ def test_every_stock_window_reads_a_tone_at_its_level():
         sink = spectrum(256, wintype=kind, width=64, height=64)
         flow(sink, [tone(0.25, 1000, -7).astype(np.complex64)], "")
         assert sink.mean_spectrum()[192] == pytest.approx(-7, abs=1e-3), kind
+
+
+def test_displays_come_and_go_without_reloading_the_driver():
+    def libraries():
+        return set(
+            re.findall(r"/\S*lib(?:vulkan|GLX_nvidia)\S*", Path("/proc/self/maps").read_text())
+        )
+
+    for _ in range(100 if cuda.backend() == "cuda" else 2):
+        sink = cuda.constellation_sink_c(headless=True, width=64, height=64, frame_rate=0)
+        assert sink.frame().shape == (64, 64, 4)
+        in_use = libraries()
+        del sink
+        assert libraries() == in_use
 
 
 def test_the_interpreter_exits_while_displays_draw(run):

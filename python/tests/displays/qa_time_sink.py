@@ -75,9 +75,10 @@ def test_one_glitch_shines_on_the_phosphor_among_all_samples():
     glitch = count // 2048 * 1024 + 256
     graph, total, sink = gr.top_block(), cuda.add_ff(), scope(1024, holds=False)
     graph.connect(cuda.noise_source_f(analog.GR_UNIFORM, 0.1), total, cuda.head(4, count), sink)
-    pulse = cuda.vector_source_f([0.8] + [0] * 1000)
-    graph.connect(pulse, cuda.delay(4, glitch), (joined := cuda.stream_mux(4, [glitch + 1, count])))
-    graph.connect(cuda.null_source(4), (joined, 1))
+    joined = cuda.stream_mux(4, [glitch, 1, count - glitch - 1])
+    sources = cuda.null_source(4), cuda.vector_source_f([0.8], True), cuda.null_source(4)
+    for port, source in enumerate(sources):
+        graph.connect(source, (joined, port))
     graph.connect(joined, (total, 1))
     graph.run()
     assert sink.samples() == count
