@@ -89,10 +89,8 @@ struct tile_shape {
         const auto squares_with = [](unsigned bits) {
             return pair_products::most_threads / 2 >> bits;
         };
-        constexpr unsigned least_steps = pair_products::least_stage_steps;
-        while (column_bits < 2 ? steps_with(column_bits + 1) >= least_steps
-                               : steps_with(column_bits + 1) >= least_steps &&
-                                     squares_with(column_bits + 1) >= all.size()) {
+        while (steps_with(column_bits + 1) >= pair_products::least_stage_steps &&
+               (column_bits < 2 || squares_with(column_bits + 1) >= all.size())) {
             ++column_bits;
         }
         groups = divide_up(all.size(), squares_with(column_bits));
