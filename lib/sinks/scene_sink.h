@@ -47,12 +47,11 @@ private:
         if (this->should_end()) {
             return gr::block::WORK_DONE;
         }
-        const int most = (1 << 30) / this->input_signature()->sizeof_stream_item(
-                                         0); // kernels count in 32 bits
-        const int count = *std::min_element(ninput_items.begin(), ninput_items.end());
+        const int count = dsp::limit_to_32_bit_indices(
+            *std::min_element(ninput_items.begin(), ninput_items.end()),
+            this->input_signature()->sizeof_stream_item(0));
         const int taken = this->with_scene([&](Scene& scene) {
-            return add(
-                scene, { input_items.data(), input_items.size() }, std::min(count, most));
+            return add(scene, { input_items.data(), input_items.size() }, count);
         });
         d_samples += taken;
         this->consume_each(taken);

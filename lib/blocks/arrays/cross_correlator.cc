@@ -6,6 +6,7 @@
 #include "blocks/common/values.h"
 #include "buffer/ring_plan.h"
 #include "dsp/arrays/correlator.h"
+#include "dsp/arrays/triangle.h"
 
 namespace gr::cuda {
 namespace {
@@ -37,8 +38,8 @@ private:
             return WORK_DONE;
         }
         const auto pending = static_cast<int64_t>(d_sums.pending());
-        const int64_t offered = limit_to_32_bit_indices(call.available, d_in_size);
-        const int room = limit_to_32_bit_indices(call.room, d_out_size);
+        const int64_t offered = dsp::limit_to_32_bit_indices(call.available, d_in_size);
+        const int room = dsp::limit_to_32_bit_indices(call.room, d_out_size);
         const int64_t whole = (pending + offered) / d_length;
         const int64_t vectors = whole > room ? room * d_length - pending : offered;
         d_sums.run(list_of(call.inputs), vectors, call.out<float2>(), call.stream);
@@ -59,15 +60,15 @@ private:
 
 cross_correlator::sptr cross_correlator::make(int inputs, int channels, int64_t length)
 {
-    const size_t pairs =
-        dsp::correlator::pairs_of(within("inputs", inputs, 1, dsp::most_kernel_inputs));
+    within("inputs", inputs, 1, dsp::most_kernel_inputs);
+    const dsp::triangle pairs{ static_cast<unsigned>(inputs) };
     within("channels", channels, 1, 1 << 20);
     within("length", length, 1, int64_t{ 1 } << 62);
     return gnuradio::make_block_sptr<cross_correlator_impl>(
         inputs,
         channels,
         length,
-        item_size("channels", channels, pairs * sizeof(gr_complex)));
+        item_size("channels", channels, pairs.size() * sizeof(gr_complex)));
 }
 
 } // namespace gr::cuda

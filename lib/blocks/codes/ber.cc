@@ -33,7 +33,7 @@ private:
         if (d_has_ended) {
             return WORK_DONE;
         }
-        const int count = limit_to_32_bit_indices(call.available, 1);
+        const int count = dsp::limit_to_32_bit_indices(call.available, 1);
         dsp::count_bit_errors(call.in<uint8_t>(0),
                               call.in<uint8_t>(1),
                               count,

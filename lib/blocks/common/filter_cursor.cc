@@ -154,7 +154,7 @@ int filter_cursor::outputs(int room, int available, unsigned past)
     }
     require_32_bit_multiple(items_for(multiple), d_in_size);
     const int64_t countable =
-        limit_to_32_bit_indices(INT_MAX, d_in_size) * d_interpolation / d_decimation;
+        dsp::limit_to_32_bit_indices(INT_MAX, d_in_size) * d_interpolation / d_decimation;
     d_available = available;
     return whole_call(
         d_owner,

@@ -50,14 +50,6 @@ dsp::port_list<Void> list_of(const std::vector<Void*>& ports)
     return { ports.data(), ports.size() };
 }
 
-//! As many of \p items, of \p size bytes, as kernels can count. At least one.
-inline int limit_to_32_bit_indices(int64_t items, size_t size)
-{
-    constexpr size_t most_bytes = 1 << 30;
-    return static_cast<int>(
-        std::min(items, static_cast<int64_t>(std::max<size_t>(1, most_bytes / size))));
-}
-
 template <class T>
 constexpr char type_letter = std::is_same_v<T, gr_complex>    ? 'c'
                              : std::is_same_v<T, float>       ? 'f'

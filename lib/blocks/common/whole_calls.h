@@ -35,7 +35,7 @@ inline int whole_call(const gr::block& owner, int64_t items, size_t size)
         return 0;
     }
     require_32_bit_multiple(multiple, size);
-    return std::max(limit_to_32_bit_indices(items, size) / multiple, 1) * multiple;
+    return std::max(dsp::limit_to_32_bit_indices(items, size) / multiple, 1) * multiple;
 }
 
 /*!

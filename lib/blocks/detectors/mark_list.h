@@ -75,7 +75,7 @@ private:
     void post_page(size_t first, size_t room)
     {
         d_room = std::min(room, most_page);
-        d_list({ d_answer.on_device(d_room + 1),
+        d_list({ d_answer.on_device(d_stream, d_room + 1),
                  static_cast<unsigned>(first),
                  static_cast<unsigned>(d_room) });
         d_answer.post(d_stream, d_room + 1);

@@ -194,8 +194,9 @@ private:
     //! Queues a call, and returns how many items it takes.
     int queue(engine& now, const work_call& call, int offered)
     {
-        const int count = now.settings.gates ? limit_to_32_bit_indices(offered, sizeof(T))
-                                             : whole_call(*this, offered, sizeof(T));
+        const int count = now.settings.gates
+                              ? dsp::limit_to_32_bit_indices(offered, sizeof(T))
+                              : whole_call(*this, offered, sizeof(T));
         if (count > 0) {
             const int seen = std::min(count + 1, call.available);
             now.decide(call.in<sample>() + d_decided, seen - d_decided, call.stream);

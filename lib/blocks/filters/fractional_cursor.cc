@@ -62,8 +62,8 @@ int fractional_cursor::least_input() const
 int fractional_cursor::countable(int available) const
 {
     const auto with_places = static_cast<int64_t>(INT64_MAX / d_item);
-    return limit_to_32_bit_indices(std::min<int64_t>(available, d_origin + with_places),
-                                   d_item_size);
+    return dsp::limit_to_32_bit_indices(
+        std::min<int64_t>(available, d_origin + with_places), d_item_size);
 }
 
 int fractional_cursor::outputs(int room, int available, unsigned past) const

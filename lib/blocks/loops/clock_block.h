@@ -125,7 +125,7 @@ private:
             const auto least_items = static_cast<int64_t>(
                 d_margin + d_slack + 8 + 4 * (shape.period + stride * items.multiple));
             require_32_bit_multiple(least_items + reach_of(shape), size);
-            items.available = limit_to_32_bit_indices(call.available, size);
+            items.available = dsp::limit_to_32_bit_indices(call.available, size);
             items.end = static_cast<int>(std::min<double>(
                 items.available - reach_of(shape), least_items + stride * room));
             items.reach = reach_of(shape);

@@ -130,9 +130,10 @@ protected:
         call.hints = uploaded(d_hints, d_hints_on_device, stream);
         call.hint_count = static_cast<unsigned>(d_hints.size());
         const dsp::output_lookup lookup{ uploaded(d_times, d_times_on_device, stream),
-                                         d_outputs_before.on_device(d_times.size()),
+                                         d_outputs_before.on_device(stream,
+                                                                    d_times.size()),
                                          static_cast<unsigned>(d_times.size()) };
-        dsp::loop_outcome* outcome = d_outcome.on_device();
+        dsp::loop_outcome* outcome = d_outcome.on_device(stream);
         d_engine.decide(d_loop, call, plan, outcome, lookup, stream);
         if (!d_times.empty()) {
             d_outputs_before.post(stream, d_times.size());

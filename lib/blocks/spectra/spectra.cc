@@ -155,7 +155,7 @@ private:
             call.in<float2>(),
             (call.available - d_layout.size) / d_layout.hop + 1,
             call.out<float>(),
-            limit_to_32_bit_indices(call.room, d_layout.size * sizeof(float)),
+            dsp::limit_to_32_bit_indices(call.room, d_layout.size * sizeof(float)),
             call.stream);
         d_tags.move(0, frames * d_layout.hop, [&](int64_t item) {
             return (pending + item / d_layout.hop) / d_layout.averages;

@@ -207,7 +207,7 @@ private:
         for (size_t port = 0; port < outputs.size(); ++port) {
             possible = std::min(possible, d_rota.place_of(port, room));
         }
-        const int count = limit_to_32_bit_indices(possible, d_size);
+        const int count = dsp::limit_to_32_bit_indices(possible, d_size);
         queue(outputs, inputs[0], count);
         for (tag_t& tag : tags_of(0, count)) {
             const auto item = static_cast<int64_t>(tag.offset);

@@ -43,7 +43,7 @@ private:
         return d_group.with([&](group& now) {
             const int64_t taken = std::min<int64_t>(
                 call.available,
-                limit_to_32_bit_indices(call.room, d_size) * now.n - now.seen);
+                dsp::limit_to_32_bit_indices(call.room, d_size) * now.n - now.seen);
             const auto count = static_cast<int>((now.seen + taken) / now.n);
             if (count > 0) {
                 dsp::item_map every_nth;
@@ -205,8 +205,8 @@ private:
                       *this,
                       std::min<int64_t>(call.room, call.available * d_times - d_given),
                       d_size)
-                : limit_to_32_bit_indices(std::min<int64_t>(call.room, d_times - d_given),
-                                          d_size);
+                : dsp::limit_to_32_bit_indices(
+                      std::min<int64_t>(call.room, d_times - d_given), d_size);
         dsp::item_map held;
         held.first = d_given;
         held.columns = dsp::divider(d_times);

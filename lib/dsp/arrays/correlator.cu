@@ -116,7 +116,7 @@ correlator::correlator(unsigned inputs, unsigned channels, uint64_t length)
     : d_inputs(inputs),
       d_channels(channels),
       d_length(length),
-      d_pending_sums(channels * pairs_of(inputs))
+      d_pending_sums(size_t{ channels } * triangle{ inputs }.size())
 {
     if (active_backend().is_gpu()) {
         allow_shared_bytes(reinterpret_cast<const void*>(pair_products_kernel),
@@ -141,7 +141,9 @@ void correlator::run(input_list inputs,
         add(inputs, { done, count, length }, sums, stream);
         done += count * length;
         d_pending = (d_pending + length) % d_length;
-        sums += d_pending == 0 ? count * d_channels * pairs_of(d_inputs) : 0;
+        sums += d_pending == 0
+                    ? size_t{ count } * d_channels * triangle{ d_inputs }.size()
+                    : 0;
     }
 }
 

@@ -14,8 +14,6 @@ class correlator
 public:
     correlator(unsigned inputs, unsigned channels, uint64_t length);
 
-    static size_t pairs_of(size_t inputs) { return inputs * (inputs + 1) / 2; }
-
     //! The vectors in the sum that is not yet whole.
     uint64_t pending() const { return d_pending; }
     void drop_pending() { d_pending = 0; }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dsp/arrays/correlator.h"
+#include "dsp/arrays/triangle.h"
 #include "dsp/common/background_copy.cuh"
 #include "dsp/common/tally.cuh"
 #include "dsp/common/tile_loops.cuh"
@@ -21,29 +22,6 @@ namespace gr::cuda::dsp {
 constexpr unsigned square_side = 8;
 constexpr unsigned half_side = square_side / 2;
 constexpr unsigned half_square_cells = square_side * half_side;
-
-//! Of the pairs row <= column of \p count things, in row-major order.
-struct triangle {
-    struct pair {
-        unsigned row;
-        unsigned column;
-    };
-    unsigned count;
-
-    __host__ __device__ unsigned size() const { return count * (count + 1) / 2; }
-    __host__ __device__ unsigned index_of(pair at) const
-    {
-        return at.row * (2 * count - at.row - 1) / 2 + at.column;
-    }
-    __host__ __device__ pair at(unsigned index) const
-    {
-        unsigned row = 0;
-        for (; index >= count - row; ++row) {
-            index -= count - row;
-        }
-        return { row, row + index };
-    }
-};
 
 //! Where a lane's sums lie: by cell of a half square, square, channel and half.
 struct lane_layout {

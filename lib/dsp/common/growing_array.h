@@ -11,6 +11,9 @@ template <class T, memory_space Space = memory_space::device>
 class growing_array
 {
 public:
+    growing_array() = default;
+    explicit growing_array(size_t size) : d_memory(std::in_place, size), d_size(size) {}
+
     //! To grow, it waits for \p stream and loses its values.
     T* at_least(size_t count, cudaStream_t stream)
     {
