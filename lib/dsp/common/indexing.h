@@ -3,7 +3,6 @@
 
 #include <cuda_runtime_api.h>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -71,11 +70,11 @@ private:
 };
 
 //! As many of \p items, of \p size bytes, as kernels can count. At least one.
-inline int limit_to_32_bit_indices(int64_t items, size_t size)
+__host__ __device__ constexpr int limit_to_32_bit_indices(int64_t items, size_t size)
 {
     constexpr size_t most_bytes = 1 << 30;
     return static_cast<int>(
-        std::min(items, static_cast<int64_t>(std::max<size_t>(1, most_bytes / size))));
+        lesser(items, static_cast<int64_t>(larger<size_t>(1, most_bytes / size))));
 }
 
 //! For a kernel that reads all of a block's inputs: its arguments may take 4 KiB.
