@@ -33,14 +33,18 @@ sps = rate / arguments.baud
 
 graph, soft_symbols = gr.top_block(), cuda.complex_to_real()
 band = firdes.low_pass(1, sps, 0.94, 0.16)
+# On the noise before a pass, the loops wander. The limits keep their way back short.
+costas = cuda.costas_loop_cc(0.06, 2)
+costas.set_min_freq(-0.5)
+costas.set_max_freq(0.5)
 graph.connect(
     source,
     cuda.freq_xlating_fir_filter_fcf(1, band, arguments.carrier, rate),
     cuda.agc2_cc(0.01, 0.01),
-    cuda.fll_band_edge_cc(sps, ROLLOFF, min(round(20 * sps), 512), 0.01),
+    cuda.fll_band_edge_cc(sps, ROLLOFF, min(round(20 * sps), 512), 0.005),
     cuda.fir_filter_ccf(1, firdes.root_raised_cosine(1, sps, 1, ROLLOFF, round(11 * sps))),
-    cuda.symbol_sync_cc(digital.TED_GARDNER, sps, 0.02, max_deviation=0.004 * sps),
-    cuda.costas_loop_cc(0.04, 2),
+    cuda.symbol_sync_cc(digital.TED_GARDNER, sps, 0.02, max_deviation=0.002 * sps),
+    costas,
     soft_symbols,
 )
 # Nothing marks the first symbol of a bit's two, so there is a decoder for each choice.

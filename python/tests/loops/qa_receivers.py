@@ -53,13 +53,13 @@ def test_by70_1_yields_its_frames(whole_frames, recording):
 def test_by70_1_is_acquired_in_time_for_its_first_frame(whole_frames, recording, tmp_path):
     """How soon loops lock after noise depends on the input's last bit, so this takes 40 tries.
 
-    The stock chain gets about 36 of them. The limit is four standard deviations below that.
+    The stock chain gets about 38 of them. The limit is over four standard deviations below that.
     """
     path = tmp_path / "openings.wav"
     with wave.open(str(recording("by701.wav"))) as whole, wave.open(str(path), "wb") as openings:
         openings.setparams(whole.getparams())
         openings.writeframes(40 * whole.readframes(150_000))
-    assert sum(frame.startswith("c0b81cd200001521") for frame in whole_frames(path)) >= 28
+    assert sum(frame.startswith("c0b81cd200001521") for frame in whole_frames(path)) >= 32
 
 
 def test_irazu_yields_its_frame(run, examples, recording):
