@@ -115,6 +115,7 @@ def test_a_failed_block_fails_the_command(launch, script, ending):
 
 
 def test_gr_satellites_decodes_the_same_frame(launch, recording, tmp_path):
+    pytest.importorskip("satellites")  # the command on the PATH may be for another Python
     program = shutil.which("gr_satellites") or pytest.skip("gr-satellites is not installed")
     wav = recording("irazu.wav")
     command = program, "IRAZU", "--wavfile", wav, "--samp_rate", "48e3", "--hexdump"
