@@ -46,7 +46,7 @@ def rates_in(path: Path) -> list[Row]:
 
 
 def points_of(rows: list[Row], group: str, name: str) -> dict[str, float]:
-    """Our rate, and each peer's that any group measured under the same name."""
+    """Our lowest rate, and each peer's that any group measured under the same name."""
     named = [row for row in rows if row.name == name]
     ours = [row.value for row in named if row.group == group]
     if not ours:
@@ -57,7 +57,7 @@ def points_of(rows: list[Row], group: str, name: str) -> dict[str, float]:
         for row in named
         if word in row.reference_name
     }
-    return {OURS: ours[0], **peers}
+    return {OURS: min(ours), **peers}
 
 
 def draw(rows: list[Row], path: Path) -> None:
