@@ -14,6 +14,7 @@ delivery_counter::delivery_counter(const graph_shape& shape)
 {
     for (const auto& node : shape.nodes) {
         d_needs.push_back(stock::items_for_reader(*node.block) / 2);
+        d_may_be_in_first_call.push_back(!node.outputs.empty());
     }
     d_order = shape.writers_first();
     std::reverse(d_order.begin(), d_order.end());
@@ -21,6 +22,7 @@ delivery_counter::delivery_counter(const graph_shape& shape)
 
 void delivery_counter::count(std::vector<edge_figures>& edges)
 {
+    bool is_certain = true;
     for (const size_t block : d_order) {
         d_shares[block] = 1;
         for (const size_t output : d_shape.nodes[block].outputs) {
@@ -40,9 +42,18 @@ void delivery_counter::count(std::vector<edge_figures>& edges)
                 const bool waits = written - read < static_cast<double>(needs);
                 delivered =
                     std::min(delivered, (waits ? written : read) * d_shares[reader.node]);
+                // What a silent block reads is delivered, as into a long sum. Any block
+                // seems silent just before its first output, so that takes two looks.
+                if (read > 0 && d_may_be_in_first_call[reader.node]) {
+                    d_may_be_in_first_call[reader.node] = false;
+                    is_certain = false;
+                }
             }
-            edges[output].items_delivered = static_cast<position>(delivered);
+            if (is_certain) {
+                edges[output].items_delivered = static_cast<position>(delivered);
+            }
             if (written > 0) {
+                d_may_be_in_first_call[block] = false;
                 d_shares[block] = std::min(d_shares[block], delivered / written);
             }
         }

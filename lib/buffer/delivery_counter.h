@@ -25,6 +25,7 @@ private:
     std::vector<size_t> d_order;   //!< of the blocks, each after its readers
     std::vector<position> d_needs; //!< a block waits for this many items
     std::vector<double> d_shares;  //!< of each block's output that has been delivered
+    std::vector<bool> d_may_be_in_first_call; //!< with its output still to come
 };
 
 } // namespace gr::cuda

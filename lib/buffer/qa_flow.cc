@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #include "buffer/call_cost.h"
+#include "buffer/delivery_counter.h"
 #include "buffer/fill_limit.h"
 #include "memory/ring.h"
 #include "runtime/cpu_backend.h"
@@ -222,6 +223,34 @@ TEST_F(flow, filling_a_long_line_is_not_taken_for_a_fast_stream)
     line(blocks);
     graph->run();
     EXPECT_LE(queued, (length + 1) * 8192) << "what stock buffers hold";
+}
+
+TEST_F(flow, items_in_a_first_call_are_not_taken_for_delivered)
+{
+    std::atomic<bool> has_consumed = false;
+    std::promise<void> may_end;
+    const auto taker = gpu_script(1, 1, 4, [&](const call& each) {
+        each.self.consume_each(each.items);
+        has_consumed = true;
+        may_end.get_future().wait();
+        return gr::block::WORK_DONE;
+    });
+    line({ null_source::make(4), taker, null_sink::make(4) });
+    graph->start();
+    ASSERT_TRUE(eventually([&] { return has_consumed.load(); }));
+    {
+        const graph_shape shape(taker);
+        delivery_counter counter(shape);
+        std::vector<edge_figures> edges(shape.links.size());
+        const auto& first = edges[shape.nodes[shape.writers_first()[0]].outputs[0]];
+        counter.count(edges);
+        EXPECT_EQ(first.items_delivered, 0);
+        counter.count(edges);
+        EXPECT_EQ(first.items_delivered, taker->nitems_read(0))
+            << "a block that stays silent, as a long sum does";
+    }
+    may_end.set_value();
+    graph->wait();
 }
 
 TEST_F(flow, unfinished_work_is_bounded)
