@@ -48,10 +48,7 @@ void paint_constellation(const picture& target,
                          const float* density,
                          cudaStream_t stream)
 {
-    paint_each_pixel(target,
-                     paint_density{ panel, colour_bar, density },
-
-                     stream);
+    paint_each_pixel(target, paint_density{ panel, colour_bar, density }, stream);
 }
 
 } // namespace gr::cuda::plot
