@@ -225,6 +225,33 @@ TEST_F(flow, filling_a_long_line_is_not_taken_for_a_fast_stream)
     EXPECT_LE(queued, (length + 1) * 8192) << "what stock buffers hold";
 }
 
+// What a new delivery_counter makes of the source's edge, in the running line of \p
+// block.
+position delivered_after(int looks, const block_sptr& block)
+{
+    const graph_shape shape(block);
+    delivery_counter counter(shape);
+    std::vector<edge_figures> edges(shape.links.size());
+    for (int look = 0; look < looks; ++look) {
+        counter.count(edges);
+    }
+    return edges[shape.nodes[shape.writers_first()[0]].outputs[0]].items_delivered;
+}
+
+TEST_F(flow, items_that_have_reached_the_sink_are_delivered_at_the_first_look)
+{
+    std::atomic<int> calls = 0;
+    const auto sink = gpu_script(1, 0, 4, [&](const call& each) {
+        ++calls;
+        return each.items;
+    });
+    line({ null_source::make(4), make_copier(style::base), sink });
+    graph->start();
+    EXPECT_TRUE(eventually([&] { return calls > 2; }));
+    EXPECT_GT(delivered_after(1, sink), 0);
+    halt();
+}
+
 TEST_F(flow, items_in_a_first_call_are_not_taken_for_delivered)
 {
     std::atomic<bool> has_consumed = false;
@@ -237,18 +264,10 @@ TEST_F(flow, items_in_a_first_call_are_not_taken_for_delivered)
     });
     line({ null_source::make(4), taker, null_sink::make(4) });
     graph->start();
-    ASSERT_TRUE(eventually([&] { return has_consumed.load(); }));
-    {
-        const graph_shape shape(taker);
-        delivery_counter counter(shape);
-        std::vector<edge_figures> edges(shape.links.size());
-        const auto& first = edges[shape.nodes[shape.writers_first()[0]].outputs[0]];
-        counter.count(edges);
-        EXPECT_EQ(first.items_delivered, 0);
-        counter.count(edges);
-        EXPECT_EQ(first.items_delivered, taker->nitems_read(0))
-            << "a block that stays silent, as a long sum does";
-    }
+    EXPECT_TRUE(eventually([&] { return has_consumed.load(); }));
+    EXPECT_EQ(delivered_after(1, taker), 0);
+    EXPECT_EQ(delivered_after(2, taker), taker->nitems_read(0))
+        << "a block that stays silent, as a long sum does";
     may_end.set_value();
     graph->wait();
 }
