@@ -22,12 +22,15 @@ struct mix {
     size_t interpolation;
     uint8_t weight;
 
-    __host__ __device__ void operator()(size_t item) const
+    __host__ __device__ void operator()(size_t item) const { write(item, 0, item_size); }
+
+    //! The bytes of \p item from \p begin to \p end.
+    __host__ __device__ void write(size_t item, size_t begin, size_t end) const
     {
         const size_t oldest =
             (interpolation == 1 ? item : item / interpolation) * decimation * item_size;
         const size_t newest = oldest + (window - 1) * item_size;
-        for (size_t byte = 0; byte < item_size; ++byte) {
+        for (size_t byte = begin; byte < end; ++byte) {
             const unsigned added = first[newest + byte] +
                                    (second != nullptr ? 3U * second[newest + byte] : 0U);
             out[item * item_size + byte] =
