@@ -36,8 +36,9 @@ def msk(count):
 def compare(name, arguments, values, letters=None, **options):
     letters = letters or name.rpartition("_")[2][0]
     ours = run_loop(getattr(cuda, name)(*arguments), values, letters, **{"call": CALL} | options)
-    tags = options.get("tags", ())
-    return ours, run_loop(getattr(digital, name)(*arguments), values, letters, tags=tags)
+    # Where its calls end decides at which symbol a stock clock acts on a tag.
+    stock, tags = getattr(digital, name)(*arguments), options.get("tags", ())
+    return ours, run_loop(stock, values, letters, tags=tags, whole=True)
 
 
 def assert_same_symbols(ours, stock, worst=0.02, usual=3e-3):

@@ -33,10 +33,16 @@ class TaggedFeeder(Feeder):
         return count
 
 
-def run_loop(block, values, letters="c", call=0, tags=(), pieces=None):
-    """With `call`, the block gets that many items at once, which must divide their count."""
+def run_loop(block, values, letters="c", call=0, tags=(), pieces=None, whole=False):
+    """With `call`, the block gets that many items at once, which must divide their count.
+
+    With `whole`, its buffers hold the whole stream, so its calls are the same in every run.
+    """
     size, graph = item_size(block.input_signature()), gr.top_block()
     chain = [feeder := TaggedFeeder(values, size, tags, pieces)]
+    if whole:
+        for each in feeder, block:
+            each.set_min_output_buffer(4 * len(feeder.items))
     if call:
         assert len(feeder.items) % call == 0
         chain.append(cuda.copy(size))
