@@ -121,13 +121,17 @@ class random_graphs : public graph_test, public ::testing::WithParamInterface<un
 {
 };
 
-unsigned graph_count()
+unsigned asked_for(const char* variable, unsigned usual)
 {
-    const char* asked = getenv("GR_CUDA_RANDOM_GRAPHS");
-    return asked != nullptr ? std::stoul(asked) : 200;
+    const char* asked = getenv(variable);
+    return asked != nullptr ? std::stoul(asked) : usual;
 }
 
-const unsigned graphs_per_test = std::clamp(graph_count() / 50, 20U, 100U);
+const unsigned graph_count = asked_for("GR_CUDA_RANDOM_GRAPHS", 200);
+const unsigned graphs_per_test = std::clamp(graph_count / 50, 20U, 100U);
+const unsigned graphs_at_once =
+    asked_for("GR_CUDA_GRAPHS_AT_ONCE",
+              std::clamp(std::thread::hardware_concurrency() / 2, 2U, 8U));
 
 // Several run at once, as flowgraphs in one process may.
 TEST_P(random_graphs, every_sink_gets_what_it_gets_in_the_all_cpu_graph)
@@ -153,8 +157,7 @@ TEST_P(random_graphs, every_sink_gets_what_it_gets_in_the_all_cpu_graph)
             EXPECT_NO_THROW(compare_with_the_all_cpu_graph(design));
         }
     };
-    std::vector<std::future<void>> runners(
-        std::clamp(std::thread::hardware_concurrency() / 2, 2U, 8U));
+    std::vector<std::future<void>> runners(std::max(graphs_at_once, 1U));
     for (auto& runner : runners) {
         runner = std::async(std::launch::async, run_some);
     }
@@ -162,7 +165,7 @@ TEST_P(random_graphs, every_sink_gets_what_it_gets_in_the_all_cpu_graph)
 
 INSTANTIATE_TEST_SUITE_P(from_seed,
                          random_graphs,
-                         ::testing::Range(0U, graph_count(), graphs_per_test),
+                         ::testing::Range(0U, graph_count, graphs_per_test),
                          ::testing::PrintToStringParamName());
 
 } // namespace
